@@ -1,0 +1,202 @@
+//! All the indexes of a memory, and what they reach.
+
+use floppy_model::{File, Memory, Note, ROUTER_FILE, RelPath, Role};
+use foldhash::{HashMap, HashSet};
+
+use crate::{Index, Pointer};
+
+/// The most folders between the root and a note: a half, then a group.
+pub const DEPTH_MAX: usize = 2;
+
+/// The indexes of a memory.
+///
+/// In a floppy memory they are the index files of the shared project scope. In a
+/// plain folder they are each `MEMORY.md`, and the lists of pointers that those lead to.
+#[derive(Clone, Debug)]
+pub struct Tree<'a> {
+    memory: &'a Memory,
+    indexes: Vec<Index<'a>>,
+    /// For each file with a pointer, the positions of the indexes that hold one.
+    listed_in: HashMap<&'a RelPath, Vec<usize>>,
+}
+
+impl<'a> Tree<'a> {
+    /// Reads the indexes of `memory`.
+    pub fn new(memory: &'a Memory) -> Self {
+        let mut indexes = if memory.layout().is_plain() {
+            plain_indexes(memory)
+        } else {
+            let files = memory.files().iter().filter(|file| file.role() == Role::Index);
+            let shared = files.filter(|file| memory.layout().scope(file.path()).is_corpus());
+            shared.filter_map(File::document).map(|document| Index::new(memory, document)).collect()
+        };
+        indexes.sort_by_key(Index::path);
+        let mut listed_in: HashMap<_, Vec<usize>> = HashMap::default();
+        for (position, index) in indexes.iter().enumerate() {
+            for file in index.pointers().iter().filter_map(|pointer| pointed_file(memory, pointer))
+            {
+                listed_in.entry(file.path()).or_default().push(position);
+            }
+        }
+        listed_in.values_mut().for_each(Vec::dedup);
+        Self { memory, indexes, listed_in }
+    }
+
+    /// Every index, in path order.
+    pub fn indexes(&self) -> &[Index<'a>] {
+        &self.indexes
+    }
+
+    /// The index at `path`.
+    pub fn index(&self, path: &str) -> Option<&Index<'a>> {
+        let found = self.indexes.binary_search_by(|index| index.path().as_str().cmp(path));
+        found.ok().map(|position| &self.indexes[position])
+    }
+
+    /// The indexes that point at `path`.
+    pub fn listing(&self, path: &RelPath) -> impl Iterator<Item = &Index<'a>> {
+        self.listed_in.get(path).into_iter().flatten().map(|position| &self.indexes[*position])
+    }
+
+    /// The notes that should have a pointer and have none.
+    ///
+    /// Below an unreadable index nothing can be told, so no note there is an orphan.
+    pub fn orphans(&self) -> impl Iterator<Item = &'a Note> {
+        let dirs_of = |keep: fn(&File) -> bool| -> HashSet<&str> {
+            let files =
+                self.memory.files().iter().filter(|file| file.role() == Role::Index && keep(file));
+            files.map(|file| file.path().dir()).collect()
+        };
+        let unknown = dirs_of(|file| file.unreadable().is_some());
+        let routed = dirs_of(|file| file.path().file_name() == ROUTER_FILE);
+        self.memory.notes().filter(move |note| {
+            let is_below =
+                |dirs: &HashSet<&str>| ancestors(note.path().dir()).any(|dir| dirs.contains(dir));
+            !self.listed_in.contains_key(note.path())
+                && note.scope().is_corpus()
+                && (is_below(&routed) || !self.memory.layout().is_plain())
+                && !is_below(&unknown)
+        })
+    }
+
+    /// The indexes that no chain of pointers from the router reaches, leaving out
+    /// those that would be reached through another of them.
+    pub fn unreachable(&self) -> Vec<&Index<'a>> {
+        let mut reached = HashSet::default();
+        let mut lost = Vec::new();
+        let mut top_down: Vec<&Index> = self.indexes.iter().collect();
+        top_down.sort_by_key(|index| (index.path().depth(), !index.is_router()));
+        for index in top_down {
+            let is_root =
+                index.is_router() && (index.path().depth() == 0 || self.memory.layout().is_plain());
+            if !is_root && !reached.contains(index.path()) {
+                lost.push(index);
+            }
+            let mut pending = vec![index];
+            while let Some(next) = pending.pop() {
+                if reached.insert(next.path()) {
+                    pending.extend(self.children(next));
+                }
+            }
+        }
+        lost
+    }
+
+    /// The indexes that `index` points at.
+    pub fn children(&self, index: &Index) -> Vec<&Index<'a>> {
+        let targets = index.pointers().iter().filter_map(Pointer::target);
+        targets.filter_map(|target| self.index(target.as_str())).collect()
+    }
+
+    /// The files that `index` names only from the offset `cut` on, in order.
+    pub fn past<'t>(&self, index: &'t Index, cut: usize) -> Vec<&'t RelPath> {
+        let mut seen = HashSet::default();
+        let first_mentions = index.pointers().iter().filter_map(|pointer| {
+            let target =
+                pointer.target().filter(|target| self.memory.file(target.as_str()).is_some())?;
+            (seen.insert(target) && pointer.line().start >= cut).then_some(target)
+        });
+        first_mentions.collect()
+    }
+}
+
+fn pointed_file<'a>(memory: &'a Memory, pointer: &Pointer) -> Option<&'a File> {
+    memory.file(pointer.target()?.as_str())
+}
+
+fn plain_indexes(memory: &Memory) -> Vec<Index<'_>> {
+    let routers = memory.documents().filter(|document| document.path().file_name() == ROUTER_FILE);
+    let mut pending: Vec<Index> = routers.map(|document| Index::new(memory, document)).collect();
+    let mut seen: HashSet<&RelPath> = pending.iter().map(Index::path).collect();
+    let mut indexes = Vec::new();
+    while let Some(index) = pending.pop() {
+        for file in index.pointers().iter().filter_map(|pointer| pointed_file(memory, pointer)) {
+            let unseen = file.document().filter(|document| seen.insert(document.path()));
+            let linked = unseen.map(|document| Index::new(memory, document));
+            pending.extend(linked.filter(|list| file.role() == Role::Index || is_list(file, list)));
+        }
+        indexes.push(index);
+    }
+    indexes
+}
+
+/// A note that ends in a few wikilinks is still a note, so it takes more of them to make a list.
+fn is_list(file: &File, index: &Index) -> bool {
+    let is_described = file.note().is_some_and(|note| note.description().is_some());
+    index.is_mostly_pointers() && (!is_described || index.entries().count() >= 5)
+}
+
+/// A folder and each folder above it, ending with the root.
+pub(crate) fn ancestors(dir: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(dir), |dir| {
+        (!dir.is_empty()).then(|| dir.rsplit_once('/').map_or("", |(parent, _)| parent))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use floppy_testing::{memory, plain};
+
+    use super::*;
+
+    fn orphans(memory: &Memory) -> Vec<&str> {
+        Tree::new(memory).orphans().map(|note| note.path().as_str()).collect()
+    }
+
+    #[test]
+    fn a_linked_list_of_pointers_is_an_index_and_a_note_with_a_link_is_not() {
+        let folder = plain(
+            "
+=== MEMORY.md
+More: [old](MEMORY-archive.md), [note](note.md)
+=== MEMORY-archive.md
+# Archive
+- [A](a.md): hook
+=== note.md
+Prose that mentions
+[B](b.md).
+=== a.md
+=== b.md
+",
+        );
+        assert_eq!(orphans(&folder), ["b.md"]);
+    }
+
+    #[test]
+    fn each_router_covers_its_own_folder() {
+        let folder = plain(
+            "\n=== top.md\n=== agent/MEMORY.md\n- [[a]]\n=== agent/a.md\n=== agent/old/b.md\n",
+        );
+        assert_eq!(orphans(&folder), ["agent/old/b.md"]);
+    }
+
+    #[test]
+    fn only_the_top_of_a_lost_branch_is_unreachable() {
+        let memory = memory(
+            "\n=== MEMORY.md\n=== h/INDEX.md\n- [G](g/INDEX.md)\n=== h/g/INDEX.md\n- [Up](../INDEX.md)\n",
+        );
+        let tree = Tree::new(&memory);
+        let lost: Vec<_> = tree.unreachable().iter().map(|index| index.path().as_str()).collect();
+        assert_eq!(lost, ["h/INDEX.md"]);
+    }
+}

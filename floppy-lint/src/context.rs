@@ -1,0 +1,135 @@
+//! What a rule can see.
+
+use std::cell::OnceCell;
+
+use floppy_heat::HeatLog;
+use floppy_index::Tree;
+use floppy_model::{Date, Link, Location, Memory, RelPath, Text, Unreadable};
+use floppy_quota::{Quota, Usage};
+
+type Exists = Box<dyn Fn(&RelPath) -> bool + Send + Sync>;
+
+/// What the caller gathered from outside the memory. What it leaves out is not checked.
+#[derive(Default)]
+pub struct Surroundings {
+    today: Option<Date>,
+    heat: Option<HeatLog>,
+    config: Option<Text>,
+    statuses: Option<Vec<(Location, Result<Text, Unreadable>)>>,
+    in_project: Option<Exists>,
+}
+
+impl Surroundings {
+    /// Nothing gathered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// With today's date in UTC.
+    pub fn with_today(self, today: Date) -> Self {
+        Self { today: Some(today), ..self }
+    }
+
+    /// With the heat log; an empty one if there is no file.
+    pub fn with_heat(self, heat: HeatLog) -> Self {
+        Self { heat: Some(heat), ..self }
+    }
+
+    /// With the text of `.floppy/config`, so that its faults can be shown in place.
+    pub fn with_config(self, config: Text) -> Self {
+        Self { config: Some(config), ..self }
+    }
+
+    /// With the status files that exist outside the memory folder.
+    pub fn with_statuses(self, statuses: Vec<(Location, Result<Text, Unreadable>)>) -> Self {
+        Self { statuses: Some(statuses), ..self }
+    }
+
+    /// With a test for whether the project has a file, for links that leave the memory.
+    pub fn with_project(self, exists: impl Fn(&RelPath) -> bool + Send + Sync + 'static) -> Self {
+        Self { in_project: Some(Box::new(exists)), ..self }
+    }
+}
+
+/// A memory, its surroundings, and what several rules derive from them.
+pub struct Context<'a> {
+    memory: &'a Memory,
+    surroundings: &'a Surroundings,
+    quota: Option<Quota>,
+    tree: OnceCell<Tree<'a>>,
+    usage: OnceCell<Usage>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(memory: &'a Memory, surroundings: &'a Surroundings) -> Self {
+        Self {
+            memory,
+            surroundings,
+            quota: Quota::of(memory),
+            tree: OnceCell::new(),
+            usage: OnceCell::new(),
+        }
+    }
+
+    /// The memory.
+    pub fn memory(&self) -> &'a Memory {
+        self.memory
+    }
+
+    /// Today's date, if it was gathered.
+    pub fn today(&self) -> Option<Date> {
+        self.surroundings.today
+    }
+
+    /// The heat log, if it was gathered.
+    pub fn heat(&self) -> Option<&HeatLog> {
+        self.surroundings.heat.as_ref()
+    }
+
+    /// The ceilings, if the memory has a `quota.lock`.
+    pub fn quota(&self) -> Option<&Quota> {
+        self.quota.as_ref()
+    }
+
+    /// The indexes.
+    pub fn tree(&self) -> &Tree<'a> {
+        self.tree.get_or_init(|| Tree::new(self.memory))
+    }
+
+    /// The size of the corpus.
+    pub fn usage(&self) -> &Usage {
+        self.usage.get_or_init(|| Usage::of(self.memory))
+    }
+
+    /// Whether a markdown link in the file `from` names a file of the project, read from
+    /// that file's folder or from the project's root. `None` if that cannot be told.
+    pub fn is_in_project(&self, from: &RelPath, link: &Link) -> Option<bool> {
+        let exists = self.surroundings.in_project.as_ref()?;
+        let memory_dir = RelPath::new(self.memory.config().memory_dir()).ok()?;
+        let from_note = RelPath::resolve(&format!("{memory_dir}/{}", from.dir()), link.target())?;
+        let leaves = from_note.inside(memory_dir.as_str()).is_none();
+        Some(
+            leaves && exists(&from_note)
+                || RelPath::new(link.target()).is_ok_and(|path| exists(&path)),
+        )
+    }
+
+    pub(crate) fn config_text(&self) -> Option<&Text> {
+        self.surroundings.config.as_ref()
+    }
+
+    pub(crate) fn statuses(&self) -> Option<&[(Location, Result<Text, Unreadable>)]> {
+        self.surroundings.statuses.as_deref()
+    }
+
+    /// Every text that an agent may be shown: the memory's files and the status files.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (Location, &Text)> {
+        let statuses = self.statuses().unwrap_or_default().iter();
+        let outside =
+            statuses.filter_map(|(location, text)| Some((location.clone(), text.as_ref().ok()?)));
+        self.memory
+            .documents()
+            .map(|document| (document.path().into(), document.text()))
+            .chain(outside)
+    }
+}

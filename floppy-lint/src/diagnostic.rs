@@ -1,0 +1,160 @@
+//! What a run of the linter found.
+
+use std::ops::Range;
+
+use floppy_model::{Location, Position, count};
+use serde::Serialize;
+use serde::ser::SerializeMap;
+
+/// Whether a finding fails the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not.
+    Warning,
+}
+
+impl Severity {
+    /// `error` or `warning`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// Part of a source line, safe to print, and the bytes of it that are at fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Excerpt {
+    pub(crate) position: Position,
+    pub(crate) text: String,
+    pub(crate) marked: Range<usize>,
+}
+
+/// One fault. Its texts hold no secret and no control character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub(crate) rule: &'static str,
+    pub(crate) severity: Severity,
+    pub(crate) location: Option<Location>,
+    pub(crate) excerpt: Option<Excerpt>,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+}
+
+impl Diagnostic {
+    /// The rule that found it.
+    pub fn rule(&self) -> &'static str {
+        self.rule
+    }
+
+    /// Whether it fails the run.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// Its file, unless it is about the whole memory.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+
+    /// Its line, unless it is about a whole file.
+    pub fn line(&self) -> Option<usize> {
+        self.excerpt.as_ref().map(|excerpt| excerpt.position.line)
+    }
+
+    /// Its column in characters, unless it is about a whole file.
+    pub fn column(&self) -> Option<usize> {
+        self.excerpt.as_ref().map(|excerpt| excerpt.position.column)
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do next.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+}
+
+impl Serialize for Diagnostic {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("rule", self.rule)?;
+        map.serialize_entry("severity", &self.severity)?;
+        map.serialize_entry("path", &self.location().map(Location::to_string))?;
+        map.serialize_entry("root", &self.location().map(Location::root))?;
+        map.serialize_entry("line", &self.line())?;
+        map.serialize_entry("column", &self.column())?;
+        map.serialize_entry("message", &self.message)?;
+        map.serialize_entry("help", &self.help)?;
+        map.end()
+    }
+}
+
+/// Something that a rule could not look at.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Unchecked {
+    /// The rule.
+    pub rule: &'static str,
+    /// What it left out, and why.
+    pub reason: String,
+}
+
+/// The result of one run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Findings {
+    pub(crate) notes: usize,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) unchecked: Vec<Unchecked>,
+}
+
+impl Findings {
+    /// How many notes there were, readable or not.
+    pub fn notes(&self) -> usize {
+        self.notes
+    }
+
+    /// The faults: errors first, then by rule and by place.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The faults in runs of one rule and severity.
+    pub fn kinds(&self) -> impl Iterator<Item = &[Diagnostic]> {
+        self.diagnostics.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule))
+    }
+
+    /// What was not checked.
+    pub fn unchecked(&self) -> &[Unchecked] {
+        &self.unchecked
+    }
+
+    /// How many faults have this severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    /// Whether any fault is an error.
+    pub fn failed(&self) -> bool {
+        self.count(Severity::Error) > 0
+    }
+
+    /// The counts in words: `2 errors, 1 warning`, or `no problems`.
+    pub fn tally(&self) -> String {
+        let counts =
+            [Severity::Error, Severity::Warning].map(|severity| (self.count(severity), severity));
+        let parts: Vec<_> = counts
+            .iter()
+            .filter(|(n, _)| *n > 0)
+            .map(|(n, kind)| count(*n, kind.as_str()))
+            .collect();
+        if parts.is_empty() { "no problems".to_owned() } else { parts.join(", ") }
+    }
+}

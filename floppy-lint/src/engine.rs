@@ -1,0 +1,93 @@
+//! Runs the rules.
+
+use floppy_model::{Layout, Location, Memory, Role};
+
+use crate::{
+    Context, Diagnostic, Finding, Findings, Level, Levels, Report, Rule, Severity, Surroundings,
+    Unchecked, rules,
+};
+
+/// A set of rules and their levels.
+pub struct Linter {
+    rules: Vec<Box<dyn Rule>>,
+    levels: Levels,
+}
+
+impl Default for Linter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Linter {
+    /// Every built-in rule at its default level.
+    pub fn new() -> Self {
+        Self { rules: rules::built_in(), levels: Levels::default() }
+    }
+
+    /// No rule at all.
+    pub fn empty() -> Self {
+        Self { rules: Vec::new(), levels: Levels::default() }
+    }
+
+    /// With one more rule, in place of any with the same name.
+    pub fn with_rule(mut self, rule: impl Rule + 'static) -> Self {
+        self.rules.retain(|known| known.name() != rule.name());
+        self.rules.push(Box::new(rule));
+        self
+    }
+
+    /// With a project's levels.
+    pub fn with_levels(self, levels: Levels) -> Self {
+        Self { levels, ..self }
+    }
+
+    /// Its rules, the gravest first.
+    pub fn rules(&self) -> impl Iterator<Item = &dyn Rule> {
+        self.rules.iter().map(Box::as_ref)
+    }
+
+    /// The rule with this name.
+    pub fn rule(&self, name: &str) -> Option<&dyn Rule> {
+        self.rules().find(|rule| rule.name() == name)
+    }
+
+    /// Checks `memory`.
+    pub fn check(&self, memory: &Memory, surroundings: &Surroundings) -> Findings {
+        let context = Context::new(memory, surroundings);
+        let notes = memory.files().iter().filter(|file| file.role() == Role::Note).count();
+        let mut findings = Findings { notes, ..Findings::default() };
+        for rule in self.rules().filter(|rule| self.runs(*rule, memory.layout())) {
+            let mut report = Report::default();
+            rule.check(&context, &mut report);
+            let graded = report
+                .findings
+                .into_iter()
+                .filter_map(|found| self.grade(rule, memory.layout(), found));
+            findings.diagnostics.extend(graded);
+            let unchecked =
+                report.unchecked.into_iter().map(|reason| Unchecked { rule: rule.name(), reason });
+            findings.unchecked.extend(unchecked);
+        }
+        findings.diagnostics.sort_by_key(Diagnostic::severity);
+        findings
+    }
+
+    fn level(&self, rule: &dyn Rule, layout: &Layout, location: Option<&Location>) -> Level {
+        self.levels.get(rule.name(), location).unwrap_or_else(|| rule.default_level(layout))
+    }
+
+    fn runs(&self, rule: &dyn Rule, layout: &Layout) -> bool {
+        self.level(rule, layout, None) != Level::Off || self.levels.varies(rule.name())
+    }
+
+    fn grade(&self, rule: &dyn Rule, layout: &Layout, found: Finding) -> Option<Diagnostic> {
+        let Finding { location, excerpt, message, help, mild } = found;
+        let severity = match self.level(rule, layout, location.as_ref()) {
+            Level::Off => return None,
+            Level::Error if !mild => Severity::Error,
+            _ => Severity::Warning,
+        };
+        Some(Diagnostic { rule: rule.name(), severity, location, excerpt, message, help })
+    }
+}

@@ -1,0 +1,41 @@
+//! The lint engine for floppy memories and plain folders of notes.
+//!
+//! A [`Linter`] runs [`Rule`]s over a [`Memory`](floppy_model::Memory) and its
+//! [`Surroundings`]: today's date, the heat log, the files outside the folder. A rule
+//! that needs something which was not gathered says so in [`Findings::unchecked`].
+//!
+//! ```
+//! use floppy_lint::{Linter, Surroundings};
+//! use floppy_model::{Layout, Memory};
+//!
+//! let memory = Memory::from_texts(Layout::plain(), [
+//!     ("MEMORY.md", "- [Deploys](deploy.md) — never on Fridays\n"),
+//! ])?;
+//! let findings = Linter::new().check(&memory, &Surroundings::new());
+//!
+//! let first = &findings.diagnostics()[0];
+//! assert_eq!((first.rule(), first.line()), ("dangling-pointer", Some(1)));
+//! # Ok::<(), floppy_model::PathError>(())
+//! ```
+//!
+//! [`Linter::with_rule`] adds a rule of your own; the `custom_rule` example has one.
+//! This crate touches no disk, clock, environment or terminal.
+
+mod context;
+mod diagnostic;
+mod engine;
+mod format;
+mod levels;
+mod report;
+mod rule;
+mod rules;
+#[cfg(test)]
+mod testing;
+
+pub use context::{Context, Surroundings};
+pub use diagnostic::{Diagnostic, Findings, Severity, Unchecked};
+pub use engine::Linter;
+pub use format::Printer;
+pub use levels::{Level, Levels, LevelsError};
+pub use report::{Finding, Report};
+pub use rule::Rule;

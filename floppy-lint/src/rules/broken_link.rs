@@ -1,0 +1,105 @@
+//! The `broken-link` rule.
+
+use floppy_model::{LinkKind, Role};
+
+use super::phrases::{guess, quoted, report_unfollowed};
+use crate::rule::rule;
+use crate::{Context, Report};
+
+rule! {
+    /// Finds wikilinks and markdown links to notes that do not exist.
+    ///
+    /// # Why it matters
+    /// The reader is promised context and gets none. A wikilink resolves by name, file stem or
+    /// path, and then ignoring letter case and `_` against `-`. Links in code do not count. In
+    /// a floppy memory a slug has no spaces, so `[[two words]]` is left alone, and a dead link
+    /// in an index or to a project file is a warning.
+    ///
+    /// # How to fix
+    /// Correct the name, or make the link plain text.
+    BrokenLink = "broken-link", floppy: Error, plain: Warning
+}
+
+fn check(context: &Context, report: &mut Report) {
+    let memory = context.memory();
+    let is_plain = memory.layout().is_plain();
+    let mut unfollowed = 0;
+    for file in memory.files().iter().filter(|file| matches!(file.role(), Role::Note | Role::Index))
+    {
+        let Some(document) = file.document() else { continue };
+        let is_index = context.tree().index(file.path().as_str()).is_some();
+        for link in
+            document.links().iter().filter(|link| memory.linked_file(file.path(), link).is_none())
+        {
+            let target = quoted(link.target());
+            match link.kind() {
+                LinkKind::Wiki if is_plain || !link.target().contains(char::is_whitespace) => {
+                    let help = match guess(
+                        report,
+                        link.target(),
+                        memory.notes().map(|note| note.slug()),
+                    ) {
+                        Some(slug) => format!("did you mean `[[{slug}]]`?"),
+                        None => "correct the name, or remove the brackets".to_owned(),
+                    };
+                    report
+                        .at(document, link.span(), format!("no note is named {target}"))
+                        .help(help)
+                        .mild_if(is_index);
+                }
+                // An index's markdown links are `dangling-pointer`'s to report.
+                LinkKind::Markdown if link.names_markdown() && !is_index => {
+                    let path = link.path_from(file.path());
+                    let is_corpus = |path| memory.layout().scope(path).is_corpus();
+                    let crosses_scopes = is_corpus(file.path())
+                        && path.as_ref().is_some_and(|path| !is_corpus(path));
+                    match context.is_in_project(file.path(), link) {
+                        None if path.is_none() => unfollowed += 1,
+                        Some(true) => {}
+                        _ if crosses_scopes => {}
+                        _ => {
+                            report
+                                .at(
+                                    document,
+                                    link.target_span(),
+                                    format!("there is no file {target}"),
+                                )
+                                .help("correct the path, or make the link plain text")
+                                .mild_if(path.is_none());
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    report_unfollowed(report, unfollowed, "link");
+}
+
+#[cfg(test)]
+mod tests {
+    use floppy_testing::plain;
+
+    use super::BrokenLink;
+    use crate::Surroundings;
+    use crate::testing::{check, check_in};
+
+    const FIXTURE: &str =
+        "=== a.md\n[[B_c]] [[gone]] `[[code]]`\n[x](gone.md) [[two words]]\n=== b-c.md\n";
+
+    #[test]
+    fn points_at_each_missing_target() {
+        assert_eq!(
+            check(BrokenLink, FIXTURE),
+            ["error a.md:1: no note is named `gone`", "error a.md:2: there is no file `gone.md`"]
+        );
+    }
+
+    #[test]
+    fn a_plain_folder_links_by_title_too() {
+        assert_eq!(
+            check_in(BrokenLink, &plain(FIXTURE), Surroundings::new())[2],
+            "warning a.md:2: no note is named `two words`"
+        );
+    }
+}

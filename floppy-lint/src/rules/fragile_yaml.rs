@@ -1,0 +1,58 @@
+//! The `fragile-yaml` rule.
+
+use floppy_model::Hazard;
+
+use crate::rule::rule;
+use crate::{Context, Report};
+
+rule! {
+    /// Finds frontmatter that a strict YAML parser would reject or cut.
+    ///
+    /// # Why it matters
+    /// floppy reads the whole line, but other tools do not: an unquoted `: ` makes them drop
+    /// the frontmatter, and at ` #` they silently lose the rest of the text, for good if they
+    /// save the note again.
+    ///
+    /// # How to fix
+    /// Put the value in double quotes.
+    FragileYaml = "fragile-yaml", floppy: Warning, plain: Warning
+}
+
+fn check(context: &Context, report: &mut Report) {
+    for note in context.memory().notes() {
+        let Some(frontmatter) = note.frontmatter() else { continue };
+        for fragility in frontmatter.fragilities(note.as_str()) {
+            let help = match fragility.hazard {
+                Hazard::Escape => "double each backslash",
+                Hazard::NoSpace => "add the space",
+                Hazard::NotFirst => "delete the blank lines above",
+                Hazard::Expensive => "write the values out flat",
+                Hazard::Rejected(_) => {
+                    "write each field once, as `key: value`, indented with spaces"
+                }
+                _ => "put the value in double quotes",
+            };
+            report.at(note, fragility.span, fragility.hazard.to_string()).help(help);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FragileYaml;
+    use crate::testing::check;
+
+    #[test]
+    fn tells_a_rejection_from_a_cut() {
+        assert_eq!(
+            check(
+                FragileYaml,
+                "=== a.md\n---\nname: Rule: x\ndescription: See #1\ntype: user # fine\n---\n"
+            ),
+            [
+                "warning a.md:2: a strict YAML parser rejects the unquoted `: `",
+                "warning a.md:3: a strict YAML parser silently cuts the text at `#`"
+            ]
+        );
+    }
+}

@@ -1,0 +1,42 @@
+//! The `half-quota` rule.
+
+use super::corpus_quota::check_cap;
+
+use crate::rule::rule;
+use crate::{Context, Report};
+
+rule! {
+    /// Finds a half over its `half_chars_max`.
+    ///
+    /// # Why it matters
+    /// A session reads one half, so its size is what that session has to find its way through.
+    /// Over 96% is a warning.
+    ///
+    /// # How to fix
+    /// Run `floppy consolidate` on the half. If nothing can go, `floppy quota raise` moves the
+    /// cap by the ratchet's rule.
+    HalfQuota = "half-quota", floppy: Error, plain: Off
+}
+
+fn check(context: &Context, report: &mut Report) {
+    for half in context.quota().into_iter().flat_map(|quota| quota.capped_halves()) {
+        check_cap(context, report, Some(half));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::HalfQuota;
+    use crate::testing::check;
+
+    #[test]
+    fn a_half_includes_its_groups() {
+        assert_eq!(
+            check(
+                HalfQuota,
+                "=== quota.lock\nhalf_chars_max.root=9\nhalf_chars_max.h=7\n=== a.md\none\n=== h/b.md\ntwo\n=== h/g/c.md\nsix\n"
+            ),
+            ["error quota.lock:2: the characters in the half `h` are at 8 of 7 (115%)"]
+        );
+    }
+}

@@ -1,0 +1,63 @@
+//! The `missing-field` rule.
+
+use floppy_model::{Evidence, NoteType};
+
+use crate::rule::rule;
+use crate::{Context, Report};
+
+rule! {
+    /// Finds notes without a `name`, `description`, `type` or `evidence`.
+    ///
+    /// # Why it matters
+    /// The description is what a reader chooses by, and the evidence is how far to trust the
+    /// note.
+    ///
+    /// # How to fix
+    /// Add the field. When unsure of the evidence, it is `read`.
+    MissingField = "missing-field", floppy: Error, plain: Off
+}
+
+fn check(context: &Context, report: &mut Report) {
+    for note in context.memory().notes() {
+        let Some(frontmatter) = note.frontmatter() else { continue };
+        for key in ["name", "description", "type", "evidence"]
+            .into_iter()
+            .filter(|key| frontmatter.text(key).is_none())
+        {
+            let help = match key {
+                "name" => format!("add `name: {}`", note.slug()),
+                "description" => "add `description:` with the fact in one line".to_owned(),
+                "type" => format!(
+                    "under `metadata:`, add `type:` with one of {}",
+                    NoteType::NAMES.join(", ")
+                ),
+                _ => format!(
+                    "under `metadata:`, add `evidence:` with one of {}",
+                    Evidence::NAMES.join(", ")
+                ),
+            };
+            let span = frontmatter.get(key).map_or(frontmatter.span(), |field| field.entry_span());
+            report.at(note, span, format!("this note has no `{key}`")).help(help);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::MissingField;
+    use crate::testing::check;
+
+    #[test]
+    fn an_empty_field_is_missing_too() {
+        assert_eq!(
+            check(
+                MissingField,
+                "=== a.md\n---\nname: a\ndescription: ''\ntype: user\n---\n=== b.md +\n"
+            ),
+            [
+                "error a.md:3: this note has no `description`",
+                "error a.md:1: this note has no `evidence`"
+            ]
+        );
+    }
+}

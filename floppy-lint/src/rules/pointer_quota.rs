@@ -1,0 +1,48 @@
+//! The `pointer-quota` rule.
+
+use floppy_quota::{Band, Fill};
+
+use crate::rule::rule;
+use crate::{Context, Report};
+
+rule! {
+    /// Finds indexes with more pointer lines than `pointers_max`.
+    ///
+    /// # Why it matters
+    /// A reader picks well from a short list. Over 96% is a warning.
+    ///
+    /// # How to fix
+    /// Run `floppy index split`. This ceiling is never raised.
+    PointerQuota = "pointer-quota", floppy: Error, plain: Off
+}
+
+fn check(context: &Context, report: &mut Report) {
+    let Some(cap) = context.quota().and_then(|quota| quota.pointers_max()) else { return };
+    for index in context.tree().indexes() {
+        let fill = Fill::new(index.entries().count(), cap);
+        if fill.band() != Band::Clear {
+            let command = format!("floppy index split {}", index.path().dir());
+            report
+                .in_file(index.path(), format!("this index's pointers are at {fill}"))
+                .help(format!("run `{}`", command.trim_end()))
+                .mild_if(fill.band() == Band::Near);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::PointerQuota;
+    use crate::testing::check;
+
+    #[test]
+    fn counts_lines_and_not_links() {
+        assert_eq!(
+            check(
+                PointerQuota,
+                "=== quota.lock\npointers_max=2\n=== MEMORY.md\n- [A](a.md), [B](b.md)\n1. [C](c.md)\n"
+            ),
+            ["warning MEMORY.md: this index's pointers are at 2 of 2 (100%)"]
+        );
+    }
+}

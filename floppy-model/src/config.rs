@@ -1,0 +1,112 @@
+//! `.floppy/config`.
+
+use crate::{Problem, Settings};
+
+const NUMBERS: [&str; 3] = ["index_chars_max", "note_stale_days", "statuses_now_chars_max"];
+
+/// A project's settings. Paths are as written: whoever opens them expands `~`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Config(Settings);
+
+impl Config {
+    /// Where the file is in a project.
+    pub const PATH: &str = ".floppy/config";
+
+    /// Reads any text. What is wrong with it is in [`Config::problems`].
+    pub fn parse(text: &str) -> Self {
+        Self(Settings::parse(text))
+    }
+
+    /// The values that cannot be used. Their defaults apply.
+    pub fn problems(&self) -> Vec<Problem> {
+        NUMBERS.iter().filter_map(|key| self.0.filled(key)?.number().err()).collect()
+    }
+
+    /// The value of any key, unless it is absent or empty.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.filled(key).map(|setting| setting.value.as_str())
+    }
+
+    /// The memory folder: absolute, or relative to the project.
+    pub fn memory_dir(&self) -> &str {
+        self.get("memory_dir").unwrap_or(".agent-memory")
+    }
+
+    /// The name of the private scope's folder.
+    pub fn private_dir(&self) -> &str {
+        self.get("memory_private_dir").unwrap_or("private")
+    }
+
+    /// The language that notes are written in.
+    pub fn language(&self) -> &str {
+        self.get("memory_language").unwrap_or("en")
+    }
+
+    /// The project's name in the public store.
+    pub fn public_key(&self) -> Option<&str> {
+        self.side_key("memory_project_key")
+    }
+
+    /// The project's name in the private store.
+    pub fn private_key(&self) -> Option<&str> {
+        self.side_key("workplace_project_key")
+    }
+
+    /// The folder that holds the stores' clones and views.
+    pub fn agents_memory_dir(&self) -> &str {
+        self.get("agents_memory_dir").unwrap_or("~/agents_memory")
+    }
+
+    /// The most characters of a `MEMORY.md` that the host loads.
+    pub fn index_chars_max(&self) -> usize {
+        self.number("index_chars_max", 24_500)
+    }
+
+    /// The age in days at which a note is worth a re-check.
+    pub fn note_stale_days(&self) -> usize {
+        self.number("note_stale_days", 180)
+    }
+
+    /// The project's status file.
+    pub fn status_file(&self) -> &str {
+        self.get("statuses_now").unwrap_or("docs/statuses/NOW.md")
+    }
+
+    /// The most characters in a status file.
+    pub fn status_chars_max(&self) -> usize {
+        self.number("statuses_now_chars_max", 12_000)
+    }
+
+    /// Whether commits are followed by a pull and a push.
+    pub fn syncs(&self) -> bool {
+        self.get("commit_push") != Some("never")
+    }
+
+    /// The folders, besides the memory, whose changes belong in a wrap.
+    pub fn watched_dirs(&self) -> Vec<&str> {
+        self.list("watched_dirs", &["docs"])
+    }
+
+    /// The files or globs, besides the memory, whose changes belong in a wrap.
+    pub fn watched_files(&self) -> Vec<&str> {
+        self.list("watched_files", &["AGENTS.md"])
+    }
+
+    /// The marks that protect a row of the status file. With none, every row is protected.
+    pub fn regress_marks(&self) -> Vec<&str> {
+        self.list("statuses_regress_marks", &[])
+    }
+
+    fn number(&self, key: &str, default: usize) -> usize {
+        self.0.get(key).and_then(|setting| setting.number().ok()).unwrap_or(default)
+    }
+
+    fn list<'a>(&'a self, key: &str, default: &[&'a str]) -> Vec<&'a str> {
+        self.0.filled(key).map_or_else(|| default.to_vec(), |setting| setting.items().collect())
+    }
+
+    /// An empty value switches one side off, so it does not fall back.
+    fn side_key(&self, key: &str) -> Option<&str> {
+        self.get(if self.0.get(key).is_some() { key } else { "project_key" })
+    }
+}

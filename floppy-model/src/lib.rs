@@ -1,0 +1,63 @@
+//! The model of a floppy memory: one-fact markdown notes under a small index.
+//!
+//! A [`Memory`] is an immutable snapshot made from paths and their bytes, so a
+//! folder, a git revision and a string in a test are the same thing. It holds
+//! [`Note`]s, index [`Document`]s and the files that could not be read. Parsing
+//! is total: a damaged file yields what could be read, and says where it broke.
+//!
+//! A change is data. A [`Plan`] lists each file with the bytes it expects and
+//! the bytes it leaves, and [`Memory::after`] shows the outcome without a disk.
+//!
+//! ```
+//! use floppy_model::{Evidence, Layout, Memory};
+//!
+//! let memory = Memory::from_texts(Layout::plain(), [
+//!     ("port.md", "---\ndescription: Staging: port 5433\nevidence: Measured\n---\nSee [[VPN]]."),
+//!     ("vpn.md", "The VPN drops idle connections."),
+//! ])?;
+//!
+//! let port = memory.find("port").expect("a note with this slug");
+//! assert_eq!(port.description(), Some("Staging: port 5433"));
+//! assert_eq!(port.evidence(), Some(Evidence::Measured));
+//!
+//! let linked = memory.linked_note(port.path(), &port.links()[0]);
+//! assert_eq!(linked.map(|note| note.slug()), Some("vpn"));
+//! # Ok::<(), floppy_model::PathError>(())
+//! ```
+//!
+//! This crate touches no disk, clock, environment or terminal.
+
+mod config;
+mod date;
+mod document;
+mod frontmatter;
+mod layout;
+pub mod limits;
+mod link;
+mod memory;
+mod names;
+mod note;
+mod outline;
+mod path;
+mod plan;
+mod scope;
+mod settings;
+mod text;
+mod words;
+
+pub use config::Config;
+pub use date::{DateError, days_between, parse_date};
+pub use document::Document;
+pub use frontmatter::{Field, Fragility, Frontmatter, Hazard, Header, yaml_scalar};
+pub use jiff::civil::Date;
+pub use layout::{INDEX_FILE, Layout, QUOTA_FILE, ROUTER_FILE, Role};
+pub use link::{Link, LinkKind};
+pub use memory::{File, Memory};
+pub use note::{Evidence, NewNote, Note, NoteType, UnknownValue};
+pub use outline::{Heading, outline};
+pub use path::{Location, PathError, RelPath};
+pub use plan::{Change, ChangeKind, Plan};
+pub use scope::{Audience, Place, Scope, Subject, Validity};
+pub use settings::{Problem, Setting, Settings};
+pub use text::{Position, Splice, Text, Unreadable, fingerprint, lines, size, splice};
+pub use words::{Thousands, age, clip, count, one_line};

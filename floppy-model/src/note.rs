@@ -1,0 +1,230 @@
+//! A note and its typed fields.
+
+use std::fmt;
+use std::ops::Deref;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Date, Document, Field, Scope, parse_date, yaml_scalar};
+
+/// A word that is not one of a field's values.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{found}` is not one of {}", .expected.join(", "))]
+pub struct UnknownValue {
+    found: String,
+    expected: &'static [&'static str],
+}
+
+macro_rules! vocabulary {
+    ($(#[$doc:meta])* $name:ident { $($(#[$meaning:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$meaning])* $variant,)*
+        }
+
+        impl $name {
+            /// Every value, as it is written in a note.
+            pub const NAMES: &[&str] = &[$($word),*];
+
+            /// The value as it is written in a note.
+            pub fn as_str(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = UnknownValue;
+
+            fn from_str(word: &str) -> Result<Self, UnknownValue> {
+                $(if word.trim().eq_ignore_ascii_case($word) {
+                    return Ok(Self::$variant);
+                })*
+                Err(UnknownValue { found: word.to_owned(), expected: Self::NAMES })
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+    };
+}
+
+vocabulary! {
+    /// What kind of fact a note holds.
+    NoteType {
+        /// About the person.
+        User = "user",
+        /// A correction, or a way of working that was asked for.
+        Feedback = "feedback",
+        /// About the project.
+        #[default]
+        Project = "project",
+        /// Where to find something.
+        Reference = "reference",
+    }
+}
+
+vocabulary! {
+    /// How a fact is known.
+    Evidence {
+        /// It was run or observed.
+        Measured = "measured",
+        /// It was read from code or inferred, and not tried.
+        #[default]
+        Read = "read",
+        /// Someone chose it.
+        Decided = "decided",
+        /// It comes from an outside source that the note names.
+        Sourced = "sourced",
+    }
+}
+
+/// One fact in one file. A field that is absent or invalid reads as `None`.
+#[derive(Clone, Debug)]
+pub struct Note {
+    document: Document,
+    scope: Scope,
+}
+
+impl Note {
+    /// Takes a document for a note.
+    pub fn new(document: Document, scope: Scope) -> Self {
+        Self { document, scope }
+    }
+
+    /// The file's name without `.md`.
+    pub fn slug(&self) -> &str {
+        self.path().stem()
+    }
+
+    /// Its scope.
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// Any field, at the top level or under `metadata`.
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.frontmatter()?.get(key)
+    }
+
+    /// The text of any field.
+    pub fn value(&self, key: &str) -> Option<&str> {
+        self.field(key)?.text()
+    }
+
+    /// The items of any field that holds a list or one value.
+    pub fn values(&self, key: &str) -> Vec<&str> {
+        self.field(key)
+            .map(Field::items)
+            .unwrap_or_default()
+            .into_iter()
+            .map(|(item, _)| item)
+            .collect()
+    }
+
+    /// Its `name`, or its `title` if it has no name.
+    pub fn name(&self) -> Option<&str> {
+        self.value("name").or_else(|| self.value("title"))
+    }
+
+    /// The fact in one line.
+    pub fn description(&self) -> Option<&str> {
+        self.value("description")
+    }
+
+    /// Its description, or else the first words of its body, or else its slug.
+    pub fn summary(&self) -> &str {
+        let mut lines =
+            self.body().lines().map(|line| line.trim_start_matches(['#', ' ']).trim_end());
+        self.description().or_else(|| lines.find(|line| !line.is_empty())).unwrap_or(self.slug())
+    }
+
+    /// Its `type`.
+    pub fn note_type(&self) -> Option<NoteType> {
+        self.value("type")?.parse().ok()
+    }
+
+    /// How the fact is known.
+    pub fn evidence(&self) -> Option<Evidence> {
+        self.value("evidence")?.parse().ok()
+    }
+
+    /// The date of the evidence.
+    pub fn as_of(&self) -> Option<Date> {
+        parse_date(self.value("as_of")?).ok()
+    }
+
+    /// The note that takes its place, as its `superseded_by` names it.
+    pub fn superseded_by(&self) -> Option<&str> {
+        let named = self.values("superseded_by").into_iter().next()?;
+        Some(named.trim_matches(['[', ']'])).filter(|name| !name.is_empty())
+    }
+
+    /// Its former slugs, and those of the notes that it absorbed.
+    pub fn replaces(&self) -> Vec<&str> {
+        self.values("replaces")
+    }
+}
+
+impl Deref for Note {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        &self.document
+    }
+}
+
+/// The parts of a note to be written. Displaying it gives the file's text.
+///
+/// ```
+/// use floppy_model::{Evidence, NewNote};
+///
+/// let mut note = NewNote::new("staging-port", "Staging: port 5433");
+/// note.evidence = Evidence::Measured;
+/// assert!(note.to_string().contains("description: \"Staging: port 5433\"\n"));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NewNote {
+    /// The `name`, which is also the file's stem.
+    pub slug: String,
+    /// The fact in one line.
+    pub description: String,
+    /// What kind of fact it is.
+    pub note_type: NoteType,
+    /// How it is known.
+    pub evidence: Evidence,
+    /// The date of the evidence.
+    pub as_of: Option<Date>,
+    /// The markdown after the frontmatter.
+    pub body: String,
+}
+
+impl NewNote {
+    /// An undated `project` note with the evidence `read` and no body.
+    pub fn new(slug: impl Into<String>, description: impl Into<String>) -> Self {
+        Self { slug: slug.into(), description: description.into(), ..Self::default() }
+    }
+}
+
+impl fmt::Display for NewNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "---\nname: {}", yaml_scalar(&self.slug))?;
+        writeln!(f, "description: {}", yaml_scalar(&self.description))?;
+        writeln!(f, "metadata:\n  type: {}\n  evidence: {}", self.note_type, self.evidence)?;
+        if let Some(date) = self.as_of {
+            writeln!(f, "  as_of: {date}")?;
+        }
+        writeln!(f, "---")?;
+        match self.body.trim_end().trim_start_matches(['\r', '\n']) {
+            "" => Ok(()),
+            body => writeln!(f, "\n{body}"),
+        }
+    }
+}

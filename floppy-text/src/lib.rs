@@ -1,0 +1,23 @@
+//! Text analysis for agent memories.
+//!
+//! [`find_secrets`] and [`mask_secrets`] keep credentials out of notes and output,
+//! [`printable`] keeps control characters away from terminals, and [`nearest`]
+//! suggests what a mistyped name meant.
+//!
+//! ```
+//! use floppy_text::{mask_secrets, nearest};
+//!
+//! let line = "Connect to postgres://app:k3Jq9vTz@db/main";
+//! assert_eq!(mask_secrets(line), "Connect to postgres://app:********@db/main");
+//! assert_eq!(nearest("deploi", ["deploy", "debug"], 3), ["deploy"]);
+//! ```
+//!
+//! This crate touches no disk, clock, environment or terminal.
+
+mod nearest;
+mod printable;
+mod secret;
+
+pub use nearest::nearest;
+pub use printable::{is_unprintable, printable};
+pub use secret::{ALLOW_MARKER, Secret, find_secrets, mask_secrets};
