@@ -25,4 +25,4 @@ mod tree;
 
 pub use index::{Index, Pointer};
 pub use load::Load;
-pub use tree::{DEPTH_MAX, Tree};
+pub use tree::{DEPTH_MAX, Tree, Visit};

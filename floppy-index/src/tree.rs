@@ -8,6 +8,18 @@ use crate::{Index, Pointer};
 /// The most folders between the root and a note: a half, then a group.
 pub const DEPTH_MAX: usize = 2;
 
+/// An index as a reader comes to it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Visit<'t> {
+    /// The index.
+    pub index: &'t Index<'t>,
+    /// How many indexes were passed on the way.
+    pub depth: usize,
+    /// Whether the way starts at a router.
+    pub reachable: bool,
+}
+
 /// The indexes of a memory.
 ///
 /// In a floppy memory they are the index files of the shared project scope. In a
@@ -79,27 +91,42 @@ impl<'a> Tree<'a> {
         })
     }
 
-    /// The indexes that no chain of pointers from the router reaches, leaving out
-    /// those that would be reached through another of them.
-    pub fn unreachable(&self) -> Vec<&Index<'a>> {
-        let mut reached = HashSet::default();
-        let mut lost = Vec::new();
-        let mut top_down: Vec<&Index> = self.indexes.iter().collect();
-        top_down.sort_by_key(|index| (index.path().depth(), !index.is_router()));
-        for index in top_down {
-            let is_root =
-                index.is_router() && (index.path().depth() == 0 || self.memory.layout().is_plain());
-            if !is_root && !reached.contains(index.path()) {
-                lost.push(index);
-            }
-            let mut pending = vec![index];
-            while let Some(next) = pending.pop() {
-                if reached.insert(next.path()) {
-                    pending.extend(self.children(next));
+    /// Each index once, each followed by those that it leads to. The routers' branches come first.
+    pub fn walk(&self) -> Vec<Visit<'_>> {
+        let is_root = |index: &Index| {
+            index.is_router() && (index.path().depth() == 0 || self.memory.layout().is_plain())
+        };
+        let mut tops: Vec<&Index> = self.indexes.iter().collect();
+        tops.sort_by_key(|index| (!is_root(index), index.path().depth()));
+        let (mut seen, mut visits) = (HashSet::default(), Vec::new());
+        for top in tops {
+            let mut pending = vec![Visit { index: top, depth: 0, reachable: is_root(top) }];
+            while let Some(visit) = pending.pop() {
+                if seen.insert(visit.index.path()) {
+                    let children = self
+                        .children(visit.index)
+                        .into_iter()
+                        .rev()
+                        .filter(|child| !is_root(child));
+                    pending.extend(children.map(|index| Visit {
+                        index,
+                        depth: visit.depth + 1,
+                        ..visit
+                    }));
+                    visits.push(visit);
                 }
             }
         }
-        lost
+        visits
+    }
+
+    /// The top index of each branch that no router leads to.
+    pub fn unreachable(&self) -> Vec<&Index<'_>> {
+        self.walk()
+            .into_iter()
+            .filter(|visit| !visit.reachable && visit.depth == 0)
+            .map(|visit| visit.index)
+            .collect()
     }
 
     /// The indexes that `index` points at.

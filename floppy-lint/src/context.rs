@@ -1,6 +1,6 @@
 //! What a rule can see.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use floppy_heat::HeatLog;
 use floppy_index::Tree;
@@ -56,8 +56,8 @@ pub struct Context<'a> {
     memory: &'a Memory,
     surroundings: &'a Surroundings,
     quota: Option<Quota>,
-    tree: OnceCell<Tree<'a>>,
-    usage: OnceCell<Usage>,
+    tree: OnceLock<Tree<'a>>,
+    usage: OnceLock<Usage>,
 }
 
 impl<'a> Context<'a> {
@@ -66,8 +66,8 @@ impl<'a> Context<'a> {
             memory,
             surroundings,
             quota: Quota::of(memory),
-            tree: OnceCell::new(),
-            usage: OnceCell::new(),
+            tree: OnceLock::new(),
+            usage: OnceLock::new(),
         }
     }
 

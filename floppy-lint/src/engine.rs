@@ -1,6 +1,8 @@
 //! Runs the rules.
 
 use floppy_model::{Layout, Location, Memory, Role};
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
 
 use crate::{
     Context, Diagnostic, Finding, Findings, Level, Levels, Report, Rule, Severity, Surroundings,
@@ -57,9 +59,18 @@ impl Linter {
         let context = Context::new(memory, surroundings);
         let notes = memory.files().iter().filter(|file| file.role() == Role::Note).count();
         let mut findings = Findings { notes, ..Findings::default() };
-        for rule in self.rules().filter(|rule| self.runs(*rule, memory.layout())) {
+        let rules: Vec<&dyn Rule> =
+            self.rules().filter(|rule| self.runs(*rule, memory.layout())).collect();
+        #[cfg(feature = "parallel")]
+        let rules = rules.into_par_iter().with_max_len(1);
+        #[cfg(not(feature = "parallel"))]
+        let rules = rules.into_iter();
+        let reports = rules.map(|rule| {
             let mut report = Report::default();
             rule.check(&context, &mut report);
+            (rule, report)
+        });
+        for (rule, report) in reports.collect::<Vec<_>>() {
             let graded = report
                 .findings
                 .into_iter()

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
@@ -129,7 +130,7 @@ fn needs_parser(text: &str, body_start: usize, wikilinks: &[Link]) -> bool {
     let may_be_in_span = |link: &Link| {
         let before = &text[body_start..link.span.start];
         memchr::memrchr(b'`', before.as_bytes())
-            .is_some_and(|tick| !before[tick..].contains("\n\n"))
+            .is_some_and(|tick| memmem::find(&before.as_bytes()[tick..], b"\n\n").is_none())
     };
     wikilinks.len() > 16
         || ["```", "~~~", "    ", "\t", "<!--"].iter().any(|opener| before.contains(opener))

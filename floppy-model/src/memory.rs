@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
+
 use crate::names::{NameTable, loose, loose_keys};
 use crate::path::without_md;
 use crate::{
@@ -12,6 +14,7 @@ use crate::{
 /// One file of a memory, parsed. Files are independent, so they can be parsed in parallel.
 #[derive(Clone, Debug)]
 pub struct File {
+    path: RelPath,
     role: Role,
     content: Arc<Content>,
 }
@@ -20,7 +23,7 @@ pub struct File {
 enum Content {
     Note(Note),
     Text(Document),
-    Unread(RelPath, Option<Unreadable>),
+    Unread(Option<Unreadable>),
 }
 
 impl File {
@@ -28,14 +31,13 @@ impl File {
     pub fn parse(layout: &Layout, path: RelPath, bytes: Result<Vec<u8>, Unreadable>) -> Self {
         let role = layout.role(&path);
         let content = match bytes {
-            Ok(_) if role == Role::Asset => Content::Unread(path, None),
+            Ok(_) if role == Role::Asset => Content::Unread(None),
             bytes => match bytes.and_then(Text::decode) {
-                Err(reason) => Content::Unread(path, Some(reason)),
-                Ok(text) => match Document::parse(path, text) {
-                    document if *document.header() == Header::TooLarge => Content::Unread(
-                        document.path().clone(),
-                        Some(Unreadable::FrontmatterTooLarge),
-                    ),
+                Err(reason) => Content::Unread(Some(reason)),
+                Ok(text) => match Document::parse(path.clone(), text) {
+                    document if *document.header() == Header::TooLarge => {
+                        Content::Unread(Some(Unreadable::FrontmatterTooLarge))
+                    }
                     document if role == Role::Note => {
                         let scope = layout.scope(document.path());
                         Content::Note(Note::new(document, scope))
@@ -44,16 +46,12 @@ impl File {
                 },
             },
         };
-        Self { role, content: Arc::new(content) }
+        Self { path, role, content: Arc::new(content) }
     }
 
     /// Its path in the memory.
     pub fn path(&self) -> &RelPath {
-        match &*self.content {
-            Content::Note(note) => note.path(),
-            Content::Text(document) => document.path(),
-            Content::Unread(path, _) => path,
-        }
+        &self.path
     }
 
     /// What it is for.
@@ -81,7 +79,7 @@ impl File {
     /// Why it could not be read.
     pub fn unreadable(&self) -> Option<&Unreadable> {
         match &*self.content {
-            Content::Unread(_, reason) => reason.as_ref(),
+            Content::Unread(reason) => reason.as_ref(),
             _ => None,
         }
     }
@@ -92,6 +90,7 @@ impl File {
 pub struct Memory {
     layout: Layout,
     files: Vec<File>,
+    by_path: OnceLock<HashMap<RelPath, usize>>,
     by_name: OnceLock<NameTable>,
     by_stem: OnceLock<NameTable>,
     by_loose_name: OnceLock<NameTable>,
@@ -104,8 +103,8 @@ impl Memory {
         let mut files: Vec<File> = files.into_iter().collect();
         files.sort_by(|a, b| a.path().cmp(b.path()));
         files.dedup_by(|a, b| a.path() == b.path());
-        let (by_name, by_stem, by_loose_name, by_former_name) = Default::default();
-        Self { layout, files, by_name, by_stem, by_loose_name, by_former_name }
+        let (by_path, by_name, by_stem, by_loose_name, by_former_name) = Default::default();
+        Self { layout, files, by_path, by_name, by_stem, by_loose_name, by_former_name }
     }
 
     /// A memory made of paths and their texts.
@@ -148,8 +147,8 @@ impl Memory {
 
     /// The file at `path`.
     pub fn file(&self, path: &str) -> Option<&File> {
-        let found = self.files.binary_search_by(|file| file.path().as_str().cmp(path));
-        found.ok().map(|position| &self.files[position])
+        let table = || self.files.iter().map(|file| file.path.clone()).zip(0..).collect();
+        self.by_path.get_or_init(table).get(path).map(|position| &self.files[*position])
     }
 
     /// Every note that could be read.

@@ -90,12 +90,19 @@ vocabulary! {
 pub struct Note {
     document: Document,
     scope: Scope,
+    note_type: Option<NoteType>,
+    evidence: Option<Evidence>,
+    as_of: Option<Date>,
 }
 
 impl Note {
     /// Takes a document for a note.
     pub fn new(document: Document, scope: Scope) -> Self {
-        Self { document, scope }
+        let value = |key| document.frontmatter()?.text(key);
+        let note_type = value("type").and_then(|word| word.parse().ok());
+        let evidence = value("evidence").and_then(|word| word.parse().ok());
+        let as_of = value("as_of").and_then(|date| parse_date(date).ok());
+        Self { document, scope, note_type, evidence, as_of }
     }
 
     /// The file's name without `.md`.
@@ -147,17 +154,17 @@ impl Note {
 
     /// Its `type`.
     pub fn note_type(&self) -> Option<NoteType> {
-        self.value("type")?.parse().ok()
+        self.note_type
     }
 
     /// How the fact is known.
     pub fn evidence(&self) -> Option<Evidence> {
-        self.value("evidence")?.parse().ok()
+        self.evidence
     }
 
     /// The date of the evidence.
     pub fn as_of(&self) -> Option<Date> {
-        parse_date(self.value("as_of")?).ok()
+        self.as_of
     }
 
     /// The note that takes its place, as its `superseded_by` names it.

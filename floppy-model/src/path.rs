@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 /// A path below some root, written with `/`. It has no `.`, `..` or empty part.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-pub struct RelPath(String);
+pub struct RelPath(Arc<str>);
 
 /// A path that is empty, absolute, or climbs out of its root.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +54,7 @@ impl RelPath {
                 }
             }
         }
-        (!path.is_empty()).then_some(Self(path))
+        (!path.is_empty()).then(|| Self(path.into()))
     }
 
     /// The part of `path` below `root`, if it is there and is Unicode.

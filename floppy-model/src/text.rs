@@ -18,6 +18,9 @@ pub enum Unreadable {
     /// It holds NUL bytes, or is broken UTF-16.
     #[error("this is a binary file, not text")]
     Binary,
+    /// Its lines end in a carriage return alone, which git and hosts read as one line.
+    #[error("its lines end in CR alone, and not in LF or CRLF")]
+    LineEnds,
     /// It is past [`limits::FILE_BYTES`].
     #[error("the file is past the limit of {} MiB", limits::FILE_BYTES >> 20)]
     TooLarge,
@@ -70,6 +73,9 @@ impl Text {
         if memchr::memchr(0, content.as_bytes()).is_some() {
             return Err(Unreadable::Binary);
         }
+        if !content.contains('\n') && content.trim_end().contains('\r') {
+            return Err(Unreadable::LineEnds);
+        }
         Ok(Self { content, encoding, line_starts: OnceLock::new() })
     }
 
@@ -107,6 +113,20 @@ impl Text {
     /// `addition` with this file's line ends.
     pub fn with_newlines(&self, addition: &str) -> String {
         addition.replace("\r\n", "\n").replace('\n', self.newline())
+    }
+
+    /// The text, then at least `breaks` line ends, then `addition` and a line end.
+    pub fn appended(&self, addition: &str, breaks: usize) -> String {
+        let present = self
+            .content
+            .bytes()
+            .rev()
+            .take_while(|byte| b"\r\n".contains(byte))
+            .filter(|byte| *byte == b'\n');
+        let missing =
+            if self.content.is_empty() { 0 } else { breaks.saturating_sub(present.count()) };
+        let addition = format!("{}{}\n", "\n".repeat(missing), addition.trim_end());
+        self.content.clone() + &self.with_newlines(&addition)
     }
 
     /// Its [`size`].

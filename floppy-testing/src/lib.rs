@@ -12,6 +12,10 @@
 //!
 //! A `+` after a path puts healthy frontmatter before the text.
 
+mod sandbox;
+
+pub use sandbox::{Run, Sandbox};
+
 use floppy_model::{Config, Date, Layout, Memory, NewNote, RelPath};
 use proptest::test_runner::{Config as Cases, RngSeed};
 

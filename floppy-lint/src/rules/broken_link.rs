@@ -32,7 +32,10 @@ fn check(context: &Context, report: &mut Report) {
             document.links().iter().filter(|link| memory.linked_file(file.path(), link).is_none())
         {
             let target = quoted(link.target());
+            let path = link.path_from(file.path());
+            let climbs = link.target().starts_with("../");
             match link.kind() {
+                LinkKind::Wiki if climbs && path.is_none() => unfollowed += 1,
                 LinkKind::Wiki if is_plain || !link.target().contains(char::is_whitespace) => {
                     let help = match guess(
                         report,
@@ -49,7 +52,6 @@ fn check(context: &Context, report: &mut Report) {
                 }
                 // An index's markdown links are `dangling-pointer`'s to report.
                 LinkKind::Markdown if link.names_markdown() && !is_index => {
-                    let path = link.path_from(file.path());
                     let is_corpus = |path| memory.layout().scope(path).is_corpus();
                     let crosses_scopes = is_corpus(file.path())
                         && path.as_ref().is_some_and(|path| !is_corpus(path));

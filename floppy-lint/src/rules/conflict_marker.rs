@@ -18,8 +18,9 @@ rule! {
 }
 
 fn check(context: &Context, report: &mut Report) {
+    let signs = ["<<<<<<<", ">>>>>>>"].map(memchr::memmem::Finder::new);
     for (location, text) in context.texts() {
-        if !text.as_str().contains("<<<<<<<") && !text.as_str().contains(">>>>>>>") {
+        if signs.iter().all(|sign| sign.find(text.as_str().as_bytes()).is_none()) {
             continue;
         }
         let (mut in_conflict, mut in_fence) = (false, false);

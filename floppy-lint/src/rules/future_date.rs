@@ -21,8 +21,9 @@ rule! {
 fn check(context: &Context, report: &mut Report) {
     let Some(today) = context.today() else { return report.unchecked(NO_DATE) };
     for note in context.memory().notes() {
-        if let (Some(date), Some(field)) = (note.as_of(), note.field("as_of"))
+        if let Some(date) = note.as_of()
             && days_between(today, date) > 1
+            && let Some(field) = note.field("as_of")
         {
             report
                 .at(note, field.span(), format!("`as_of` is {date}, and today is {today}"))

@@ -26,13 +26,14 @@ fn check(context: &Context, report: &mut Report) {
             ("evidence", Evidence::NAMES, note.evidence().is_some()),
         ];
         for (key, names, is_valid) in vocabularies {
-            if let Some((span, value)) = field(key).filter(|_| !is_valid) {
+            if !is_valid && let Some((span, value)) = field(key) {
                 report
                     .at(note, span, format!("{} is not a known {key}", quoted(value)))
                     .help(format!("use one of {}", names.join(", ")));
             }
         }
-        if let Some((span, value)) = field("as_of")
+        if note.as_of().is_none()
+            && let Some((span, value)) = field("as_of")
             && let Err(reason) = parse_date(value)
         {
             report

@@ -22,7 +22,8 @@ fn check(context: &Context, report: &mut Report) {
     let limit = context.memory().config().note_stale_days();
     for note in context.memory().notes() {
         let days = note.as_of().and_then(|date| usize::try_from(days_between(date, today)).ok());
-        if let (Some(days), Some(field)) = (days.filter(|days| *days >= limit), note.field("as_of"))
+        if let Some(days) = days.filter(|days| *days >= limit)
+            && let Some(field) = note.field("as_of")
         {
             report
                 .at(note, field.span(), format!("the evidence is {days} days old"))

@@ -31,6 +31,7 @@ fn check(context: &Context, report: &mut Report) {
     for (reason, location) in inside.chain(outside) {
         report.in_file(location, reason.to_string()).help(match reason {
             Unreadable::Encoding { .. } => "save the file as UTF-8",
+            Unreadable::LineEnds => "save the file with LF line ends",
             Unreadable::Binary => "move it out of the memory, or give it another ending than `.md`",
             Unreadable::TooLarge => {
                 "split it, or move it out of the memory and leave a note that points at it"

@@ -82,7 +82,8 @@ impl Reader<'_> {
             },
         };
         let is_open_metadata = is_metadata && opens_block;
-        self.regular &= is_open_metadata || below.is_empty() && matches!(value, Value::Scalar(_));
+        let is_one_line = below.is_empty() && !raw.starts_with(['|', '>']);
+        self.regular &= is_open_metadata || is_one_line && matches!(value, Value::Scalar(_));
         self.regular &= !self.fields.iter().any(|field| field.key == key && field.nested == nested);
         let hazard = hazard.or((from == colon + 1 && !raw.is_empty()).then_some(Hazard::NoSpace));
         let is_flow_metadata = is_metadata && !opens_block && value == Value::Map;

@@ -79,6 +79,7 @@ fn what_cannot_be_read_says_why() {
     for (bytes, reason) in [
         (b"one\ntw\xf6".to_vec(), Unreadable::Encoding { line: 2 }),
         (b"PK\0\0\xff".to_vec(), Unreadable::Binary),
+        (b"one\rtwo\r".to_vec(), Unreadable::LineEnds),
         (vec![b'x'; (8 << 20) + 1], Unreadable::TooLarge),
         (long.into_bytes(), Unreadable::FrontmatterTooLarge),
     ] {

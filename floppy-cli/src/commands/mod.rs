@@ -1,0 +1,36 @@
+//! The commands, in the groups of the help. Each only wires arguments to one operation.
+
+mod plumbing;
+mod read;
+mod set_up;
+mod tend;
+
+use floppy_ops::{Session, overview};
+pub(crate) use plumbing::Plumbing;
+pub(crate) use read::Read;
+pub(crate) use set_up::SetUp;
+pub(crate) use tend::Tend;
+
+use crate::ui::{Finish, Ui};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    #[command(flatten)]
+    Read(Read),
+    #[command(flatten)]
+    Tend(Tend),
+    #[command(flatten)]
+    SetUp(SetUp),
+    #[command(flatten)]
+    Plumbing(Plumbing),
+}
+
+pub(crate) fn run(command: Option<Command>, session: &Session, ui: &Ui) -> Finish {
+    match command {
+        None => ui.show(overview::overview(session)),
+        Some(Command::Read(command)) => command.run(session, ui),
+        Some(Command::Tend(command)) => command.run(session, ui),
+        Some(Command::SetUp(command)) => command.run(session, ui),
+        Some(Command::Plumbing(command)) => command.run(session, ui),
+    }
+}

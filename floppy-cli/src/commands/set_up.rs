@@ -1,0 +1,91 @@
+//! The commands that are run once.
+
+use std::path::PathBuf;
+
+use floppy_ops::{Session, init, trust};
+
+use crate::ui::{Finish, Ui};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum SetUp {
+    /// Start a memory in this repository; it overwrites nothing
+    Init(InitArgs),
+    /// Allow the paths, remotes and script that this repository names outside itself
+    Trust {
+        /// Take back what was allowed
+        #[arg(long)]
+        revoke: bool,
+    },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct InitArgs {
+    /// The repository, if it is not the one around the working directory
+    #[arg(long, value_name = "PATH")]
+    repo: Option<PathBuf>,
+    /// The memory folder [default: .agent-memory]
+    #[arg(long, value_name = "DIR")]
+    memory_dir: Option<String>,
+    /// The language that notes are written in [default: en]
+    #[arg(long)]
+    language: Option<String>,
+    /// Keep the memory in this git repository, apart from the code
+    #[arg(long, value_name = "URL", requires = "memory_key")]
+    memory_repo: Option<String>,
+    /// This project's name in that repository
+    #[arg(long, value_name = "KEY", requires = "memory_repo")]
+    memory_key: Option<String>,
+    /// Where that repository is cloned
+    #[arg(long, value_name = "DIR")]
+    memory_repo_dir: Option<String>,
+    /// Where stores are kept [default: ~/agents_memory]
+    #[arg(long, value_name = "DIR")]
+    agents_memory_dir: Option<String>,
+}
+
+impl SetUp {
+    pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
+        match self {
+            Self::Init(args) => args.run(session, ui),
+            Self::Trust { revoke } => ui.show(trust::trust(session, revoke)),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::command(), "floppy", &mut script);
+                ui.print(&String::from_utf8_lossy(&script), false)
+            }
+        }
+    }
+}
+
+impl InitArgs {
+    fn run(self, session: &Session, ui: &Ui) -> Finish {
+        let Self {
+            repo,
+            memory_dir,
+            language,
+            memory_repo,
+            memory_key,
+            memory_repo_dir,
+            agents_memory_dir,
+        } = self;
+        let options = init::Options {
+            memory_dir,
+            language,
+            memory_repo,
+            memory_key,
+            memory_repo_dir,
+            agents_memory_dir,
+        };
+        let environment = session.environment().in_dir(&repo.unwrap_or_default())?;
+        let session = Session::new(environment, session.dir().map(Into::into))
+            .with_dry_run(session.is_dry_run());
+        let outcome = init::init(&session, &options);
+        ui.notices(&session.notices());
+        ui.show(outcome)
+    }
+}

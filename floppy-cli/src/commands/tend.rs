@@ -1,0 +1,97 @@
+//! The commands that keep a memory healthy.
+
+use floppy_ops::lint::Format;
+use floppy_ops::{Outcome, Session, heat, index, lint, quota};
+
+use crate::ui::{Finish, Ui};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Tend {
+    /// Check every note, link, index and ceiling
+    Lint(LintArgs),
+    /// Say why a lint rule matters and how to satisfy it
+    Explain {
+        /// The rule; without it, all are listed
+        rule: Option<String>,
+    },
+    /// Show the index tree and how full each index is
+    Index,
+    /// Show the use of each ceiling, or move one
+    Quota {
+        #[command(subcommand)]
+        action: Option<QuotaAction>,
+    },
+    /// Log that notes were read, or report the hot and cold ones
+    Heat {
+        /// The notes that were read
+        #[arg(value_name = "SLUG")]
+        slugs: Vec<String>,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LintArgs {
+    /// How to write the findings
+    #[arg(long, default_value = "text")]
+    format: LintFormat,
+    /// Show every finding, however many there are of one kind
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum LintFormat {
+    Text,
+    Json,
+    Github,
+    Sarif,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum QuotaAction {
+    /// Measure a first quota.lock
+    Init,
+    /// Raise each cap that is over 96% to its use plus a tenth
+    Raise {
+        /// Only this half's cap
+        half: Option<String>,
+    },
+    /// Lower each cap to its use plus a tenth
+    Tighten {
+        /// Only this half's cap, which is set if it has none
+        half: Option<String>,
+    },
+}
+
+impl Tend {
+    pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
+        match self {
+            Self::Lint(args) => args.run(session, ui),
+            Self::Explain { rule } => ui.show(lint::explain(rule.as_deref())),
+            Self::Index => ui.show(index::tree(session)),
+            Self::Quota { action: None } => ui.show(quota::ceilings(session)),
+            Self::Quota { action: Some(QuotaAction::Init) } => ui.show(quota::init(session)),
+            Self::Quota { action: Some(QuotaAction::Raise { half }) } => {
+                ui.show(quota::raise(session, half.as_deref()))
+            }
+            Self::Quota { action: Some(QuotaAction::Tighten { half }) } => {
+                ui.show(quota::tighten(session, half.as_deref()))
+            }
+            Self::Heat { slugs } if slugs.is_empty() => ui.show(heat::report(session)),
+            Self::Heat { slugs } => ui.show(heat::record(session, &slugs)),
+        }
+    }
+}
+
+impl LintArgs {
+    fn run(self, session: &Session, ui: &Ui) -> Finish {
+        let linted = lint::lint(session)?;
+        let format = match self.format {
+            LintFormat::Github => Format::Github,
+            LintFormat::Sarif => Format::Sarif,
+            LintFormat::Text if !ui.json => Format::Text { color: ui.has_color(), all: self.all },
+            _ => return ui.print(&floppy_ops::safe_json(&linted), linted.failed()),
+        };
+        ui.print(&linted.render(format), linted.failed())
+    }
+}

@@ -1,0 +1,69 @@
+//! The `floppy` command line: it parses arguments, calls one operation and prints.
+//!
+//! **Internal.** The commands, flags and JSON are stable; this Rust interface is not.
+//!
+//! ```
+//! let command = floppy_cli::command();
+//! assert!(command.try_get_matches_from(["floppy", "lint", "--json"]).is_ok());
+//! ```
+
+mod args;
+mod commands;
+mod ui;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use args::Cli;
+pub use args::{command, groups};
+use clap::Parser;
+use floppy_ops::{Failure, Session};
+use floppy_repo::Environment;
+use ui::Ui;
+
+/// Runs floppy with a process's arguments, and gives its exit code.
+pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    // The grouped help is costly to build, so it is left out until a first try fails.
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            return misuse(
+                command().try_get_matches_from(&arguments).err().unwrap_or(error),
+                &arguments,
+            );
+        }
+    };
+    let ui = Ui::new(cli.json, cli.color);
+    let session = match session(&cli) {
+        Ok(session) => session,
+        Err(failure) => return ui.fail(&failure),
+    };
+    let result = commands::run(cli.command, &session, &ui);
+    ui.notices(&session.notices());
+    result.unwrap_or_else(|failure| ui.fail(&failure))
+}
+
+fn session(cli: &Cli) -> Result<Session, Failure> {
+    let mut environment = Environment::from_process()?;
+    if let Some(dir) = &cli.directory {
+        environment = environment.in_dir(dir)?;
+    }
+    Ok(Session::new(environment, cli.dir.clone()).with_dry_run(cli.dry_run))
+}
+
+/// Prints help, the version, or what is wrong with the arguments.
+fn misuse(error: clap::Error, arguments: &[OsString]) -> ExitCode {
+    if !error.use_stderr() {
+        // A closed pipe is no failure.
+        error.print().ok();
+        return ExitCode::SUCCESS;
+    }
+    let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+    let text = error.render().to_string();
+    let (message, rest) = text.split_once("\n\n").unwrap_or((&text, "run it with `--help`"));
+    let failure = Failure::usage(
+        message.trim_start_matches("error: ").trim(),
+        rest.trim().trim_start_matches("tip: ").replace("\n\n", "\n"),
+    );
+    Ui::new(wants_json, clap::ColorChoice::Auto).fail(&failure)
+}

@@ -1,0 +1,71 @@
+//! The real binary, on real files and real git, in a scratch home.
+#![allow(clippy::unwrap_used)]
+
+#[cfg(unix)]
+mod bad_input;
+mod init;
+#[cfg(unix)]
+mod layouts;
+mod lint;
+mod reading;
+mod tending;
+
+use floppy_testing::Sandbox;
+use serde_json::Value;
+
+const MEMORY: &str = ".agent-memory";
+
+/// An empty repository.
+fn repository() -> Sandbox {
+    Sandbox::new(env!("CARGO_BIN_EXE_floppy"))
+}
+
+/// A repository with a small memory that has no errors, and `more` written over it.
+fn with_memory(more: &str) -> Sandbox {
+    let sandbox = repository();
+    sandbox.write(".floppy/config", "machine_key=laptop\nnote_stale_days=99999\n");
+    sandbox.write(".gitignore", "/.agent-memory/private\n/.agent-memory/common/\n");
+    sandbox.write("docs/statuses/NOW.md", "# Now\n\n## Next\n\nShip the importer.\n");
+    sandbox.write_tree(
+        MEMORY,
+        "
+=== MEMORY.md
+# Memory
+
+- [Deploys](deploys.md) — when not to
+- [API](api/INDEX.md) — the service
+=== deploys.md +
+No deploys on Fridays. See [[retries]].
+=== api/INDEX.md
+# API
+
+- [Retries](retries.md) — how often
+=== api/retries.md +
+## Limit
+
+Three tries.
+
+## Why
+
+The gateway bans a fourth.
+=== quota.lock
+# Measured in June.
+chars_max=100000
+note_chars_max=10000
+pointers_max=200
+",
+    );
+    sandbox.write_tree(MEMORY, more);
+    sandbox
+}
+
+/// One text field of each item in a JSON list.
+fn column<'a>(items: &'a Value, field: &str) -> Vec<&'a str> {
+    items.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap_or("null")).collect()
+}
+
+/// Where Claude Code keeps the auto-memory of the sandbox's repository.
+fn auto_memory(sandbox: &Sandbox) -> std::path::PathBuf {
+    let name = sandbox.dir.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    sandbox.home.join(".claude/projects").join(name).join("memory")
+}

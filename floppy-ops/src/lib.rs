@@ -1,0 +1,41 @@
+//! One typed function for each floppy command, shared by the CLI and the MCP server.
+//!
+//! **Internal.** The commands and their JSON are stable; this Rust interface is not.
+//!
+//! Each function takes a [`Session`] and gives an [`Outcome`], which displays as the
+//! command's text and serializes as its JSON, or a [`Failure`] with a next step.
+//!
+//! ```
+//! use floppy_ops::Session;
+//! use floppy_repo::Environment;
+//!
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("MEMORY.md"), "- [Gone](gone.md)\n")?;
+//! let environment = Environment::new(folder.path(), folder.path());
+//! let session = Session::new(environment, Some(folder.path().into()));
+//!
+//! assert_eq!(floppy_ops::lint::lint(&session)?.findings.tally(), "1 error");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod env;
+mod failure;
+mod find;
+pub mod heat;
+pub mod index;
+pub mod init;
+pub mod lint;
+mod outcome;
+pub mod overview;
+pub mod quota;
+mod session;
+pub mod show;
+pub mod start;
+mod stores;
+pub mod trust;
+mod write;
+
+pub use failure::{Failure, FailureKind};
+pub use outcome::{Outcome, safe_json, safe_text};
+pub use session::Session;
+pub use write::Written;

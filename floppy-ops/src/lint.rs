@@ -1,0 +1,221 @@
+//! `lint` and `explain`.
+
+use std::fmt;
+
+use floppy_lint::{Findings, Level, Levels, Linter, Printer, Surroundings};
+use floppy_model::{Config, Layout, Location, Memory, ROUTER_FILE, RelPath};
+use floppy_repo::{Site, StatusFile};
+use floppy_text::nearest;
+use serde::Serialize;
+
+use crate::{Failure, FailureKind, Outcome, Session};
+
+/// How findings are written.
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    /// For a person or an agent.
+    Text {
+        /// With ANSI colours.
+        color: bool,
+        /// Every finding, however many there are of one kind.
+        all: bool,
+    },
+    /// As GitHub workflow commands.
+    Github,
+    /// As SARIF.
+    Sarif,
+}
+
+/// What `lint` found.
+#[derive(Serialize)]
+pub struct Linted<'a> {
+    /// The findings.
+    #[serde(flatten)]
+    pub findings: Findings,
+    #[serde(skip)]
+    site: &'a Site,
+}
+
+/// Checks the memory.
+pub fn lint(session: &Session) -> Result<Linted<'_>, Failure> {
+    let (site, memory) = session.load()?;
+    require_router(site, &memory)?;
+    Ok(Linted { findings: linter(site)?.check(&memory, &surroundings(session, site)), site })
+}
+
+impl Linted<'_> {
+    /// The findings in `format`. Nothing in them needs masking.
+    pub fn render(&self, format: Format) -> String {
+        let in_repository = |location: &Location| {
+            let path = self.site.path_of(location);
+            RelPath::below(self.site.project().root(), &path)
+                .map_or(location.to_string(), |path| path.to_string())
+        };
+        // A long path before every finding would hide the finding.
+        let for_reader = |location: &Location| match self.site.display(location) {
+            absolute
+                if std::path::Path::new(&absolute).is_absolute()
+                    && self.site.layout().is_plain() =>
+            {
+                location.to_string()
+            }
+            path => path,
+        };
+        match format {
+            Format::Text { color, all } => Printer::new()
+                .with_paths(for_reader)
+                .with_color(color)
+                .with_folding(!all)
+                .text(&self.findings),
+            Format::Github => Printer::new().with_paths(in_repository).github(&self.findings),
+            Format::Sarif => {
+                Printer::new().with_paths(in_repository).sarif(&self.findings, &Linter::new())
+            }
+        }
+    }
+}
+
+impl fmt::Display for Linted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Format::Text { color: false, all: false }))
+    }
+}
+
+impl Outcome for Linted<'_> {
+    fn failed(&self) -> bool {
+        self.findings.failed()
+    }
+}
+
+pub(crate) fn require_router(site: &Site, memory: &Memory) -> Result<(), Failure> {
+    if site.layout().is_plain() || memory.file(ROUTER_FILE).is_some() {
+        return Ok(());
+    }
+    Err(Failure::new(
+        FailureKind::NoMemory,
+        format!("{} has no {ROUTER_FILE}", site.dir().display()),
+        "run `floppy init`, which overwrites nothing",
+    ))
+}
+
+/// The built-in rules at the project's levels.
+pub(crate) fn linter(site: &Site) -> Result<Linter, Failure> {
+    let linter = Linter::new();
+    let file = Location::Project(RelPath::fixed(Levels::PATH));
+    let Some(text) = (if site.layout().is_plain() { None } else { site.read(&file)? }) else {
+        return Ok(linter);
+    };
+    let levels = Levels::parse(&text, &linter).map_err(|error| {
+        Failure::new(
+            FailureKind::Config,
+            error,
+            "`floppy explain` lists the rules; a level is \"off\", \"warning\" or \"error\"",
+        )
+    })?;
+    Ok(linter.with_levels(levels))
+}
+
+/// The findings for a command that must work whatever is broken.
+pub(crate) fn findings(session: &Session, site: &Site, memory: &Memory) -> Findings {
+    let linter = linter(site).unwrap_or_else(|failure| {
+        session.notice(format!("{}; the default levels apply", failure.message));
+        Linter::new()
+    });
+    linter.check(memory, &surroundings(session, site))
+}
+
+pub(crate) fn surroundings(session: &Session, site: &Site) -> Surroundings {
+    let mut around = Surroundings::new().with_today(session.today());
+    if site.layout().is_plain() {
+        return around;
+    }
+    if let Some(log) = crate::heat::log(session, site) {
+        around = around.with_heat(log);
+    }
+    if let Some(config) = site.config_text() {
+        around = around.with_config(config.clone());
+    }
+    if site.status_location(StatusFile::Project).is_some() {
+        let statuses = [StatusFile::Project, StatusFile::Personal]
+            .into_iter()
+            .filter_map(|which| site.status(which));
+        around = around.with_statuses(
+            statuses.filter(|(location, _)| location.in_memory().is_none()).collect(),
+        );
+    }
+    let root = site.project().root().to_owned();
+    around.with_project(move |path| root.join(path.as_str()).symlink_metadata().is_ok())
+}
+
+/// The manual page of one rule, or the summaries of all.
+#[derive(Debug, Serialize)]
+pub struct Explained {
+    /// The rules, the gravest first.
+    pub rules: Vec<RulePage>,
+}
+
+/// What `explain` says of a rule. It displays as its manual page.
+#[derive(Debug, Serialize)]
+pub struct RulePage {
+    /// Its name.
+    pub name: &'static str,
+    level: &'static str,
+    plain_level: &'static str,
+    summary: String,
+    explanation: String,
+}
+
+/// Explains `rule`, or lists every rule.
+pub fn explain(rule: Option<&str>) -> Result<Explained, Failure> {
+    let linter = Linter::new();
+    let word = |level| match level {
+        Level::Off => "off",
+        Level::Warning => "warning",
+        Level::Error => "error",
+    };
+    let pages =
+        linter.rules().filter(|known| rule.is_none_or(|name| name == known.name())).map(|rule| {
+            RulePage {
+                name: rule.name(),
+                level: word(rule.default_level(&Layout::floppy(Config::default()))),
+                plain_level: word(rule.default_level(&Layout::plain())),
+                summary: floppy_model::one_line(
+                    rule.explanation().split("\n\n").next().unwrap_or_default(),
+                ),
+                explanation: rule.explanation(),
+            }
+        });
+    let rules: Vec<RulePage> = pages.collect();
+    if let Some(name) = rule.filter(|_| rules.is_empty()) {
+        let similar = nearest(name, linter.rules().map(|rule| rule.name()), 1).pop();
+        let hint = similar.map_or("`floppy explain` lists the rules".to_owned(), |rule| {
+            format!("did you mean `{rule}`?")
+        });
+        return Err(Failure::usage(format!("no rule is named `{name}`"), hint));
+    }
+    Ok(Explained { rules })
+}
+
+impl fmt::Display for RulePage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "## {}\n\nIn a floppy memory: {}. In a plain folder: {}.\n",
+            self.name, self.level, self.plain_level
+        )?;
+        writeln!(f, "{}", self.explanation.replace("\n# ", "\n### "))
+    }
+}
+
+impl fmt::Display for Explained {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.rules.as_slice() {
+            [only] => only.fmt(f),
+            all => all.iter().try_for_each(|rule| {
+                writeln!(f, "{:20}{:9}{}", rule.name, rule.level, rule.summary)
+            }),
+        }
+    }
+}
+
+impl Outcome for Explained {}

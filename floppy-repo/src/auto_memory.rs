@@ -1,0 +1,50 @@
+//! Where Claude Code keeps a repository's auto-memory.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::files::{real_path, text_at};
+use crate::trust::Trust;
+use crate::{Environment, Project};
+
+/// The host cuts a longer folder name here and adds a hash of its own.
+const NAME_MAX: usize = 200;
+
+/// The folder where the host keeps its sessions for the work tree at `root`.
+pub(crate) fn project_dir(environment: &Environment, root: &Path) -> PathBuf {
+    // The host replaces UTF-16 units, so a character outside the BMP gives two dashes.
+    let fold = |unit: u16| {
+        u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from)
+    };
+    let name: String = root.to_string_lossy().encode_utf16().map(fold).collect();
+    let projects = environment.claude_dir.join("projects");
+    if name.len() <= NAME_MAX {
+        return projects.join(name);
+    }
+    let entries = fs::read_dir(&projects).into_iter().flatten().flatten();
+    let mut cut =
+        entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&name[..NAME_MAX]));
+    match (cut.next(), cut.next()) {
+        (Some(only), None) => only.path(),
+        _ => projects.join(name),
+    }
+}
+
+/// The auto-memory folder of `project`, if it exists.
+pub(crate) fn find(environment: &Environment, project: &Project, trust: &Trust) -> Option<PathBuf> {
+    let setting = |file: PathBuf| {
+        let settings: serde_json::Value =
+            serde_json::from_str(text_at(&file)?.ok()?.as_str()).ok()?;
+        let dir = settings["autoMemoryDirectory"].as_str()?;
+        (dir.starts_with("~/") || Path::new(dir).is_absolute())
+            .then(|| real_path(&environment.expand(project.root(), dir)))
+    };
+    let in_project = ["settings.local.json", "settings.json"].into_iter();
+    let chosen = in_project
+        .filter_map(|name| setting(project.root().join(".claude").join(name)))
+        .find(|dir| project.root() == environment.home || trust.allows_path(dir))
+        .or_else(|| setting(environment.claude_dir.join("settings.json")));
+    let usual = [project.main_root(), project.root()]
+        .map(|root| project_dir(environment, root).join("memory"));
+    chosen.into_iter().chain(usual).find(|dir| dir.is_dir())
+}

@@ -1,0 +1,90 @@
+//! Everything that floppy takes from the process and the machine.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use floppy_model::fingerprint;
+
+use crate::Error;
+use crate::error::At;
+
+/// The folders and the machine that floppy works in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Environment {
+    /// Where the search for a project starts.
+    pub cwd: PathBuf,
+    /// The user's home.
+    pub home: PathBuf,
+    /// For what must be kept: trust, locks and the journal.
+    pub state_dir: PathBuf,
+    /// For what can be rebuilt.
+    pub cache_dir: PathBuf,
+    /// Claude Code's own folder.
+    pub claude_dir: PathBuf,
+    /// The machine's host name.
+    pub hostname: String,
+}
+
+impl Environment {
+    /// The default folders under `home`, whatever the process's variables say.
+    pub fn new(cwd: &Path, home: &Path) -> Self {
+        Self {
+            cwd: cwd.to_owned(),
+            home: home.to_owned(),
+            state_dir: home.join(".local/state/floppy"),
+            cache_dir: home.join(".cache/floppy"),
+            claude_dir: home.join(".claude"),
+            hostname: gethostname::gethostname().to_string_lossy().into_owned(),
+        }
+    }
+
+    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME` and `CLAUDE_CONFIG_DIR`.
+    pub fn from_process() -> Result<Self, Error> {
+        let cwd = env::current_dir().at("find", Path::new("the working directory"))?;
+        let home = env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(env::temp_dir);
+        let defaults = Self::new(&cwd, &home);
+        let dir = |name| env::var_os(name).map(PathBuf::from).filter(|dir| dir.is_absolute());
+        let claude_dir = env::var("CLAUDE_CONFIG_DIR").ok().filter(|dir| !dir.is_empty());
+        Ok(Self {
+            state_dir: dir("XDG_STATE_HOME")
+                .map_or(defaults.state_dir.clone(), |dir| dir.join("floppy")),
+            cache_dir: dir("XDG_CACHE_HOME")
+                .map_or(defaults.cache_dir.clone(), |dir| dir.join("floppy")),
+            claude_dir: claude_dir
+                .map_or(defaults.claude_dir.clone(), |dir| defaults.expand(&cwd, &dir)),
+            ..defaults
+        })
+    }
+
+    /// The same, working in `dir`.
+    pub fn in_dir(&self, dir: &Path) -> Result<Self, Error> {
+        let cwd = self.cwd.join(dir);
+        if !cwd.is_dir() {
+            return Err(Error::NotAFolder(dir.to_owned()));
+        }
+        Ok(Self { cwd, ..self.clone() })
+    }
+
+    /// A path from a settings file, read from `base`. `~` and `$HOME` expand only as its first part.
+    pub fn expand(&self, base: &Path, value: &str) -> PathBuf {
+        match value.split_once('/').unwrap_or((value, "")) {
+            ("~" | "$HOME", "") => self.home.clone(),
+            ("~" | "$HOME", rest) => self.home.join(rest.trim_start_matches('/')),
+            _ => base.join(value),
+        }
+    }
+}
+
+/// A file name that stands for a canonical path, and that a person can still recognise.
+pub(crate) fn key_of(path: &Path) -> String {
+    let named =
+        path.iter().rev().map(|part| part.to_string_lossy()).find(|part| !part.starts_with('.'));
+    let label: String = named
+        .unwrap_or_default()
+        .chars()
+        .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
+        .take(32)
+        .collect();
+    format!("{label}-{}", fingerprint(path.as_os_str().as_encoded_bytes()))
+}

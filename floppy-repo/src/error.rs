@@ -1,0 +1,82 @@
+//! What can go wrong on disk.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use floppy_model::{Location, Unreadable};
+
+/// A failure to find, read or write a memory. It states facts; what to run next is the caller's to say.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The project has neither a floppy memory nor an auto-memory.
+    #[error("there is no memory for {}", .0.display())]
+    NoMemory(PathBuf),
+    /// The config names a memory that is not there.
+    #[error("the memory folder {} does not exist", .0.display())]
+    MissingMemory(PathBuf),
+    /// A folder that was asked for is not one.
+    #[error("{} is not a folder", .0.display())]
+    NotAFolder(PathBuf),
+    /// The work needs git, and the project is not in a repository.
+    #[error("{} is not in a git repository", .0.display())]
+    NotARepository(PathBuf),
+    /// The repository asks for something outside itself.
+    #[error("{0} is outside this repository, and is not trusted")]
+    Untrusted(String),
+    /// A value in the config cannot be used.
+    #[error(".floppy/config: {0}")]
+    Config(String),
+    /// A file has no text.
+    #[error("cannot read {}: {reason}", .path.display())]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// Why.
+        reason: Unreadable,
+    },
+    /// The operating system refused.
+    #[error("cannot {action} {}: {source}", .path.display())]
+    Io {
+        /// What was tried.
+        action: &'static str,
+        /// On what.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// Another writer kept the lock for too long.
+    #[error("another floppy has been writing to this memory for {0} seconds")]
+    Busy(u64),
+    /// A file is not as the plan expects. Nothing was written.
+    #[error("`{0}` has changed, so nothing was written")]
+    Stale(Location),
+    /// A write was recorded and then interrupted. The next writer finishes it.
+    #[error("the write is recorded but not finished: {0}")]
+    Unfinished(Box<Error>),
+    /// The journal has no such operation, or none that is left to undo.
+    #[error("{0}")]
+    NoOperation(String),
+    /// The git program failed.
+    #[error("`git {command}` failed: {output}")]
+    Git {
+        /// Its subcommand.
+        command: String,
+        /// What it printed.
+        output: String,
+    },
+    /// Something is in the way of a store or a link, and only a person can tell what to keep.
+    #[error("{0}")]
+    Occupied(String),
+}
+
+/// Names the action and the file in a system error.
+pub(crate) trait At<T> {
+    fn at(self, action: &'static str, path: &Path) -> Result<T, Error>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, action: &'static str, path: &Path) -> Result<T, Error> {
+        self.map_err(|source| Error::Io { action, path: path.to_owned(), source })
+    }
+}

@@ -1,0 +1,132 @@
+//! Careful forms of the basic file operations.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use floppy_model::{Text, Unreadable, limits};
+
+use crate::Error;
+use crate::error::At;
+
+/// `path` with every symlink resolved, whether or not its last parts exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    const HOPS_MAX: usize = 40;
+    fn resolve(path: &Path, hops: &mut usize) -> PathBuf {
+        let mut real = PathBuf::new();
+        for part in path.components() {
+            if part == Component::ParentDir {
+                real.pop();
+                continue;
+            }
+            real.push(part);
+            if *hops < HOPS_MAX
+                && let Ok(target) = fs::read_link(&real)
+            {
+                *hops += 1;
+                real.pop();
+                real = resolve(&real.join(target), hops);
+            }
+        }
+        real
+    }
+    dunce::canonicalize(path).unwrap_or_else(|_| resolve(path, &mut 0))
+}
+
+/// A regular file's bytes, refusing one past the limit before reading it.
+pub(crate) fn read_bounded(path: &Path) -> Result<Vec<u8>, Unreadable> {
+    let file = File::open(path).map_err(inaccessible)?;
+    let length = file.metadata().map_err(inaccessible)?.len();
+    if length > limits::FILE_BYTES as u64 {
+        return Err(Unreadable::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(inaccessible)?;
+    Ok(bytes)
+}
+
+pub(crate) fn inaccessible(error: io::Error) -> Unreadable {
+    Unreadable::Access(format!("it cannot be opened: {}", error.kind()))
+}
+
+/// The text of the file at `path`, or `None` if nothing is there.
+pub(crate) fn text_at(path: &Path) -> Option<Result<Text, Unreadable>> {
+    match fs::metadata(path) {
+        Err(_) if fs::symlink_metadata(path).is_err() => None,
+        Err(error) => Some(Err(inaccessible(error))),
+        // Opening a pipe would wait for ever.
+        Ok(metadata) if !metadata.is_file() => {
+            Some(Err(Unreadable::Access("it is not a regular file".into())))
+        }
+        Ok(_) => Some(read_bounded(path).and_then(Text::decode)),
+    }
+}
+
+/// The text of the file at `path`, or `None` if nothing is there.
+pub fn read_text(path: &Path) -> Result<Option<Text>, Error> {
+    text_at(path).transpose().map_err(|reason| Error::Unreadable { path: path.to_owned(), reason })
+}
+
+/// Creates a folder that only its owner can enter, since it will hold text from private notes.
+pub(crate) fn create_private_dir(dir: &Path) -> Result<(), Error> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(dir).at("create", dir)
+}
+
+/// Replaces one of floppy's own files in one step.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let dir = path.parent().unwrap_or(path);
+    create_private_dir(dir)?;
+    let mut temp = tempfile::NamedTempFile::new_in(dir).at("write in", dir)?;
+    temp.write_all(bytes).at("write", path)?;
+    temp.persist(path).map(drop).map_err(|failed| failed.error).at("write", path)
+}
+
+/// Makes a folder's renames durable. Windows has no way to, and some file systems refuse.
+pub(crate) fn sync_dir(dir: &Path) -> Result<(), Error> {
+    use io::ErrorKind::{InvalidInput, NotFound, Unsupported};
+    match File::open(dir).and_then(|dir| dir.sync_all()) {
+        Err(error)
+            if cfg!(unix) && !matches!(error.kind(), InvalidInput | NotFound | Unsupported) =>
+        {
+            Err(error).at("sync", dir)
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    let runs =
+        |metadata: &fs::Metadata| std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let runs = |_: &fs::Metadata| true;
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && runs(&metadata))
+}
+
+/// Makes `link` a symlink to the folder `target`, mending a dead one. Whether anything changed.
+pub(crate) fn link_dir(link: &Path, target: &Path) -> Result<bool, Error> {
+    let dir = link.parent().unwrap_or(link);
+    if link.exists() {
+        if real_path(link) == real_path(&dir.join(target)) {
+            return Ok(false);
+        }
+        let what =
+            if link.is_symlink() { "a link that leads elsewhere" } else { "a real folder or file" };
+        return Err(Error::Occupied(format!(
+            "{} is {what}, and floppy will not replace it",
+            link.display()
+        )));
+    }
+    if link.is_symlink() {
+        fs::remove_file(link).at("remove", link)?;
+    }
+    fs::create_dir_all(dir).at("create", dir)?;
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(target, link).at("link", link)?;
+    #[cfg(windows)]
+    std::os::windows::fs::symlink_dir(target, link).at("link", link)?;
+    Ok(true)
+}

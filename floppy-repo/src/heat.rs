@@ -1,0 +1,92 @@
+//! The heat log on disk.
+
+use std::fs::{self, OpenOptions};
+use std::io::{Read, Write};
+use std::path::PathBuf;
+
+use floppy_heat::HeatLog;
+use floppy_model::{Date, Location, RelPath, Text};
+
+use crate::error::At;
+use crate::files::read_text;
+use crate::{Error, Site};
+
+const LOG: &str = ".floppy/heat.log";
+
+impl Site {
+    /// The heat log; empty if there is none yet.
+    pub fn heat(&self) -> Result<HeatLog, Error> {
+        let path = self.heat_path()?;
+        match read_text(&path) {
+            Ok(text) => Ok(HeatLog::parse(text.as_ref().map_or("", Text::as_str))),
+            // One torn line should not cost the whole log.
+            Err(Error::Unreadable {
+                reason: floppy_model::Unreadable::Encoding { .. }, ..
+            }) => Ok(HeatLog::parse(&String::from_utf8_lossy(&fs::read(&path).at("read", &path)?))),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Records that these notes were read on `day`.
+    pub fn log_heat(&self, day: Date, slugs: &[&str]) -> Result<(), Error> {
+        if slugs.is_empty() {
+            return Ok(());
+        }
+        let path = self.heat_path()?;
+        if self.layout.is_plain() {
+            self.state_dir()?;
+        } else {
+            let dir = path.parent().unwrap_or(&path);
+            fs::create_dir_all(dir).at("create", dir)?;
+            self.exclude(".floppy/heat.log*")?;
+        }
+        let mut file = OpenOptions::new()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(&path)
+            .at("open", &path)?;
+        // Appending is safe without the lock. It only keeps two rotations apart, so nobody waits for it.
+        let may_rotate = file.try_lock().is_ok();
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).at("read", &path)?;
+        let decoded = Text::decode(bytes).ok();
+        let old = decoded.as_ref().map_or("", Text::as_str);
+        let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
+        let new: String =
+            slugs.iter().fold(gap.to_owned(), |lines, slug| lines + &floppy_heat::line(day, slug));
+        let whole = format!("{old}{new}");
+        let is_utf8 = decoded.as_ref().is_none_or(Text::is_plain_utf8);
+        let rewritten =
+            floppy_heat::rotated(&whole).filter(|_| may_rotate).or((!is_utf8).then_some(&whole));
+        if rewritten.is_some() {
+            file.set_len(0).at("write", &path)?;
+        }
+        file.write_all(rewritten.unwrap_or(&new).as_bytes()).at("write", &path)
+    }
+
+    /// Where the heat log is: in the checkout, or for a plain folder with floppy's state.
+    pub fn heat_path(&self) -> Result<PathBuf, Error> {
+        if self.layout.is_plain() {
+            return Ok(self.state_path().join("heat.log"));
+        }
+        self.reach(&Location::Project(RelPath::fixed(LOG)))
+    }
+
+    /// Hides a pattern from git in this clone alone, so that no tracked file changes.
+    pub fn exclude(&self, pattern: &str) -> Result<(), Error> {
+        let Some(info) = self.project.common_dir().map(|dir| dir.join("info")) else {
+            return Ok(());
+        };
+        let path = info.join("exclude");
+        let old = fs::read(&path).unwrap_or_default();
+        if String::from_utf8_lossy(&old).lines().any(|line| line.trim() == pattern) {
+            return Ok(());
+        }
+        let gap = if old.is_empty() || old.ends_with(b"\n") { "" } else { "\n" };
+        fs::create_dir_all(&info).at("create", &info)?;
+        let mut file =
+            OpenOptions::new().append(true).create(true).open(&path).at("open", &path)?;
+        file.write_all(format!("{gap}{pattern}\n").as_bytes()).at("write", &path)
+    }
+}

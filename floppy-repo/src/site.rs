@@ -1,0 +1,273 @@
+//! A memory's place on disk.
+
+use std::path::{Path, PathBuf};
+
+use floppy_model::{
+    Audience, Config, File, Layout, Location, Memory, Place, RelPath, Scope, Subject, Text,
+    Unreadable, Validity, fingerprint,
+};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::environment::key_of;
+use crate::files::{create_private_dir, read_text, real_path, text_at};
+use crate::trust::Trust;
+use crate::{Claim, Environment, Error, Project, Side};
+
+pub(crate) const STATUS_SCRIPT: &str = ".floppy/workstatus-project.sh";
+
+/// How a memory was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// It is the project's floppy memory.
+    Floppy,
+    /// It is a plain folder that was asked for.
+    Folder,
+    /// It is the project's Claude Code auto-memory.
+    AutoMemory,
+}
+
+/// One of a floppy memory's two status files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StatusFile {
+    /// The one that everyone shares.
+    Project,
+    /// The one for this person on this machine.
+    Personal,
+}
+
+/// A memory that was found, and the project around it.
+#[derive(Debug)]
+pub struct Site {
+    pub(crate) environment: Environment,
+    pub(crate) project: Project,
+    pub(crate) trust: Trust,
+    pub(crate) layout: Layout,
+    pub(crate) dir: PathBuf,
+    pub(crate) origin: Origin,
+    pub(crate) config_text: Option<Text>,
+    /// Top-level folders of the memory that are kept elsewhere, with no link to them.
+    pub(crate) mounts: Vec<(String, PathBuf)>,
+}
+
+impl Site {
+    /// The memory folder's canonical path.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// How it was found.
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    /// Its conventions.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Its config; all defaults for a plain folder.
+    pub fn config(&self) -> &Config {
+        self.layout.config()
+    }
+
+    /// The text of `.floppy/config`, if there is one.
+    pub fn config_text(&self) -> Option<&Text> {
+        self.config_text.as_ref()
+    }
+
+    /// The work tree around the working directory.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The environment that it was found in.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// Whether the memory folder is outside the project's work tree.
+    pub fn is_external(&self) -> bool {
+        !self.dir.starts_with(self.project.root())
+    }
+
+    /// This machine and its workplace.
+    pub fn place(&self) -> Place {
+        let machine = self.config().get("machine_key").unwrap_or(&self.environment.hostname);
+        Place::new(machine, self.config().get("workplace_key"))
+    }
+
+    /// Reads and parses the whole memory. What cannot be read is in it, with the reason.
+    pub fn load(&self) -> Memory {
+        let files: Vec<File> =
+            self.entries(false).into_par_iter().map(|entry| entry.parse(&self.layout)).collect();
+        Memory::new(self.layout.clone(), files)
+    }
+
+    /// Where a status file is or would be. `None` in a plain folder, or if it is not trusted.
+    pub fn status_location(&self, which: StatusFile) -> Option<Location> {
+        if self.layout.is_plain() {
+            return None;
+        }
+        let location = match (which, self.config().get("statuses_personal")) {
+            (StatusFile::Project, _) => self.configured(self.config().status_file()),
+            (StatusFile::Personal, Some(path)) => self.configured(path),
+            (StatusFile::Personal, None) => {
+                let validity = Validity::Machine(self.place().machine().to_owned());
+                let scope =
+                    Scope { audience: Audience::Private, subject: Subject::Project, validity };
+                Location::Memory(RelPath::resolve(&self.layout.scope_dir(&scope), "NOW.md")?)
+            }
+        };
+        self.trust.allows_path(&real_path(&self.path_of(&location))).then_some(location)
+    }
+
+    /// A status file and its text, if it exists.
+    pub fn status(&self, which: StatusFile) -> Option<(Location, Result<Text, Unreadable>)> {
+        let location = self.status_location(which)?;
+        text_at(&self.path_of(&location)).map(|text| (location, text))
+    }
+
+    /// The text of any file, or `None` if it does not exist.
+    pub fn read(&self, location: &Location) -> Result<Option<Text>, Error> {
+        read_text(&self.reach(location)?)
+    }
+
+    /// The path of a location, which may lead through symlinks.
+    pub fn path_of(&self, location: &Location) -> PathBuf {
+        let (base, rest) = self.split(location);
+        if rest.is_empty() { base.to_owned() } else { base.join(rest) }
+    }
+
+    /// The location of a path: in the memory if it is there by any route, else in the project, else outside.
+    pub fn locate(&self, path: &Path) -> Location {
+        let by_name = RelPath::below(&self.project.root().join(self.config().memory_dir()), path);
+        let real = real_path(path);
+        let private = self.config().private_dir();
+        let scopes = ["", private, "common/shared", &format!("common/{private}")].map(|scope| {
+            let dir = RelPath::new(scope).map_or(self.dir.clone(), |scope| {
+                real_path(&self.path_of(&Location::Memory(scope)))
+            });
+            RelPath::resolve(scope, RelPath::below(&dir, &real)?.as_str())
+        });
+        let in_memory =
+            by_name.filter(|_| !self.layout.is_plain()).or(scopes.into_iter().flatten().next());
+        let in_project = || {
+            RelPath::below(self.project.root(), path)
+                .or_else(|| RelPath::below(self.project.root(), &real))
+        };
+        in_memory
+            .map(Location::Memory)
+            .or_else(|| in_project().map(Location::Project))
+            .unwrap_or_else(|| Location::Outside(path.to_owned()))
+    }
+
+    /// A location as a person would type it: from the working directory if it is below that.
+    pub fn display(&self, location: &Location) -> String {
+        let path = self.path_of(location);
+        let cwd = real_path(&self.environment.cwd);
+        RelPath::below(&cwd, &path)
+            .map_or_else(|| path.display().to_string(), |below| below.to_string())
+    }
+
+    /// The claims that were made so far and are not granted. What they name was left alone.
+    pub fn untrusted(&self) -> Vec<Claim> {
+        self.trust.lacking()
+    }
+
+    /// Makes every claim that the repository has, and returns those not yet granted.
+    pub fn claims(&self) -> Vec<Claim> {
+        self.entries(false);
+        if !self.layout.is_plain() {
+            for which in [StatusFile::Project, StatusFile::Personal] {
+                self.status_location(which);
+            }
+            for side in [Side::Public, Side::Private] {
+                // Only the claims matter here, and they are made before any refusal.
+                self.store(side).ok();
+            }
+            self.status_script();
+        }
+        self.untrusted()
+    }
+
+    /// Grants [`Site::claims`], and returns them.
+    pub fn grant(&self) -> Result<Vec<Claim>, Error> {
+        let claims = self.claims();
+        self.trust.grant().map(|()| claims)
+    }
+
+    /// The claims that were granted before this site was found.
+    pub fn granted(&self) -> Vec<Claim> {
+        self.trust.granted().iter().cloned().collect()
+    }
+
+    /// Takes back every grant, and returns them.
+    pub fn revoke(&self) -> Result<Vec<Claim>, Error> {
+        let claims = self.granted();
+        self.trust.revoke().map(|()| claims)
+    }
+
+    /// The project's status script, if it has one and that content is trusted.
+    pub fn status_script(&self) -> Option<PathBuf> {
+        let path = self.project.root().join(STATUS_SCRIPT);
+        let script = text_at(&path)?.ok()?;
+        self.trust.allows(Claim::Script(fingerprint(script.as_str().as_bytes()))).then_some(path)
+    }
+
+    /// This memory's folder for what must be kept. It is created.
+    pub fn state_dir(&self) -> Result<PathBuf, Error> {
+        create_private_dir(&self.state_path()).map(|()| self.state_path())
+    }
+
+    /// This memory's folder for what can be rebuilt. It is created.
+    pub fn cache_dir(&self) -> Result<PathBuf, Error> {
+        let dir = self.environment.cache_dir.join(key_of(&self.dir));
+        create_private_dir(&dir).map(|()| dir)
+    }
+
+    pub(crate) fn state_path(&self) -> PathBuf {
+        self.environment.state_dir.join("memories").join(key_of(&self.dir))
+    }
+
+    /// The canonical path of a location, if floppy may go there.
+    ///
+    /// An outside location is the caller's own word, and needs no trust.
+    pub(crate) fn reach(&self, location: &Location) -> Result<PathBuf, Error> {
+        let real = real_path(&self.path_of(location));
+        let is_in_project = matches!(location, Location::Project(_))
+            && self.layout.is_plain()
+            && real.starts_with(self.project.root());
+        if matches!(location, Location::Outside(_))
+            || is_in_project
+            || self.trust.allows_path(&real)
+        {
+            return Ok(real);
+        }
+        Err(Error::Untrusted(format!("`{location}`, which leads to {},", real.display())))
+    }
+
+    /// The folder that a location counts from, and the rest of it.
+    pub(crate) fn split<'a>(&'a self, location: &'a Location) -> (&'a Path, &'a str) {
+        match location {
+            Location::Memory(path) => {
+                let mounted = self.mounts.iter().find_map(|(name, home)| {
+                    Some((
+                        home.as_path(),
+                        path.inside(name).or((path.as_str() == name).then_some(""))?,
+                    ))
+                });
+                mounted.unwrap_or((&self.dir, path.as_str()))
+            }
+            Location::Project(path) => (self.project.root(), path.as_str()),
+            Location::Outside(path) => (path, ""),
+            _ => (&self.dir, ""),
+        }
+    }
+
+    fn configured(&self, value: &str) -> Location {
+        self.locate(&self.environment.expand(self.project.root(), value))
+    }
+}

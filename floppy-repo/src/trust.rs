@@ -1,0 +1,121 @@
+//! What a repository may reach outside itself.
+//!
+//! Hooks fire in whatever was just cloned. So each path outside the repository, each
+//! remote and the status script is a [`Claim`], which counts only once it is granted.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use crate::environment::key_of;
+use crate::{Environment, Error, files};
+
+/// Something outside a repository that its config or one of its symlinks asks for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "value", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Claim {
+    /// A canonical path, with everything below it.
+    Path(String),
+    /// A store's URL.
+    Remote(String),
+    /// The status script, by the fingerprint of its content.
+    Script(String),
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => write!(f, "the path {path}"),
+            Self::Remote(url) => write!(f, "the remote {url}"),
+            Self::Script(_) => f.write_str("the script .floppy/workstatus-project.sh"),
+        }
+    }
+}
+
+/// The claims granted to one repository, and those that it has made and lacks.
+#[derive(Debug)]
+pub(crate) struct Trust {
+    file: PathBuf,
+    /// The folders that need no claim.
+    own: Vec<PathBuf>,
+    granted: OnceLock<BTreeSet<Claim>>,
+    lacking: Mutex<BTreeSet<Claim>>,
+    /// Lets every claim through, so that a command which grants them sees them all.
+    granting: bool,
+}
+
+impl Trust {
+    pub(crate) fn new(
+        environment: &Environment,
+        holder: &Path,
+        own: Vec<PathBuf>,
+        granting: bool,
+    ) -> Self {
+        let file = environment.state_dir.join("trust").join(key_of(holder) + ".json");
+        Self { file, own, granted: OnceLock::new(), lacking: Mutex::default(), granting }
+    }
+
+    pub(crate) fn with_own(mut self, dir: &Path) -> Self {
+        if !self.lacking().contains(&Claim::Path(dir.to_string_lossy().into_owned())) {
+            self.own.push(dir.to_owned());
+        }
+        self
+    }
+
+    pub(crate) fn allows_path(&self, real: &Path) -> bool {
+        // A link into `.git` could plant a hook.
+        let is_in = |dir: &Path| {
+            real.strip_prefix(dir)
+                .is_ok_and(|rest| !rest.iter().any(|part| part.eq_ignore_ascii_case(".git")))
+        };
+        let covers = |claim: &Claim| matches!(claim, Claim::Path(dir) if is_in(Path::new(dir)));
+        self.own.iter().any(|dir| is_in(dir))
+            || self.granted().iter().any(covers)
+            || self.granting && self.lacking().iter().any(covers)
+            || self.allows(Claim::Path(real.to_string_lossy().into_owned()))
+    }
+
+    pub(crate) fn allows(&self, claim: Claim) -> bool {
+        let is_granted = self.granted().contains(&claim);
+        if !is_granted {
+            self.lacking.lock().unwrap_or_else(PoisonError::into_inner).insert(claim);
+        }
+        is_granted || self.granting
+    }
+
+    pub(crate) fn lacking(&self) -> Vec<Claim> {
+        self.lacking.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    pub(crate) fn is_granting(&self) -> bool {
+        self.granting
+    }
+
+    /// Records the claims made so far as granted.
+    pub(crate) fn grant(&self) -> Result<(), Error> {
+        let lacking = self.lacking();
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        let all: BTreeSet<&Claim> = self.granted().iter().chain(&lacking).collect();
+        files::replace(&self.file, format!("{:#}\n", serde_json::json!(all)).as_bytes())
+    }
+
+    pub(crate) fn revoke(&self) -> Result<(), Error> {
+        files::replace(&self.file, b"[]\n")
+    }
+
+    /// A record that cannot be read grants nothing.
+    pub(crate) fn granted(&self) -> &BTreeSet<Claim> {
+        self.granted.get_or_init(|| {
+            std::fs::read(&self.file)
+                .ok()
+                .and_then(|json| serde_json::from_slice(&json).ok())
+                .unwrap_or_default()
+        })
+    }
+}

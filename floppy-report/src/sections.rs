@@ -1,0 +1,94 @@
+//! The sections of the brief that floppy writes itself.
+
+use std::collections::BTreeMap;
+
+use floppy_lint::{Findings, Printer, Severity};
+use floppy_model::{Memory, Note, Place, Thousands, clip, count, one_line};
+use floppy_quota::{Fill, Quota, Usage};
+use floppy_text::mask_secrets;
+
+use crate::Section;
+
+/// Warnings that change what a session should believe or do. The rest are only counted.
+const PRESSING: [&str; 7] = [
+    "index-truncated",
+    "status-quota",
+    "corpus-quota",
+    "half-quota",
+    "pointer-quota",
+    "drifted-note",
+    "stale-note",
+];
+
+/// One line for each kind of error or pressing warning, then `notices`.
+pub fn attention(findings: &Findings, notices: &[String]) -> Section {
+    let (mut lines, mut others) = (Vec::new(), 0);
+    for kind in findings.kinds() {
+        let first = &kind[0];
+        if first.severity() == Severity::Warning && !PRESSING.contains(&first.rule()) {
+            others += kind.len();
+            continue;
+        }
+        let more = if kind.len() > 1 {
+            format!(" (and {} more)", Thousands(kind.len() - 1))
+        } else {
+            String::new()
+        };
+        let help = first.help().map(|help| format!("; {help}")).unwrap_or_default();
+        lines.push(format!(
+            "- {} {}{more}{help}",
+            first.severity().as_str(),
+            clip(&Printer::new().line(first), 260)
+        ));
+    }
+    if others > 0 {
+        lines.push(format!("- {} in `floppy lint`", count(others, "minor warning")));
+    }
+    lines.extend(notices.iter().map(|notice| format!("- {notice}")));
+    Section::new("attention", "Needs attention", &lines.join("\n"), "floppy lint")
+}
+
+/// Each half with its size, then the notes of the scopes that have no index.
+pub fn halves(memory: &Memory, place: &Place) -> Section {
+    const LISTED: usize = 12;
+    let (usage, quota) = (Usage::of(memory), Quota::of(memory).unwrap_or_default());
+    let size = |half: Option<&str>| {
+        let chars = usage.chars(half);
+        let used = quota
+            .chars_max(half)
+            .map_or(Thousands(chars).to_string(), |cap| Fill::new(chars, cap).to_string());
+        format!(
+            "- {}: {}, {used} characters",
+            half.unwrap_or("in all"),
+            count(usage.notes(half), "note")
+        )
+    };
+    let mut lines: Vec<String> = usage.halves().map(Some).chain([None]).map(size).collect();
+
+    let (here, elsewhere): (Vec<&Note>, Vec<&Note>) =
+        memory.notes().partition(|note| note.scope().holds_at(place));
+    let mut scopes: BTreeMap<&str, Vec<&Note>> = BTreeMap::new();
+    for note in here.into_iter().filter(|note| !note.scope().is_corpus()) {
+        scopes.entry(note.scope().name()).or_default().push(note);
+    }
+    for (scope, notes) in scopes {
+        lines.push(format!("- {scope} scope, which has no index: {}", count(notes.len(), "note")));
+        let named = notes.iter().take(LISTED);
+        lines.extend(named.map(|note| {
+            format!("  - {}: {}", note.slug(), clip(&one_line(&mask_secrets(note.summary())), 120))
+        }));
+        if notes.len() > LISTED {
+            lines.push(format!(
+                "  - {} more: `floppy search --scope {scope} WORDS`",
+                notes.len() - LISTED
+            ));
+        }
+    }
+    if !elsewhere.is_empty() {
+        lines.push(format!(
+            "- left out: {} for other machines or workplaces",
+            count(elsewhere.len(), "note")
+        ));
+    }
+    Section::new("halves", "Halves", &lines.join("\n"), "floppy quota")
+}

@@ -1,0 +1,107 @@
+//! Times whole processes as a ratio to `grep -rc`, which carries over between machines.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use floppy_benches::Corpus;
+use floppy_testing::{Run, Sandbox};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The sizes of memory to try
+    #[arg(long, value_delimiter = ',', default_value = "150,10000")]
+    notes: Vec<usize>,
+    /// Only these kinds of work
+    work: Vec<String>,
+}
+
+struct Work {
+    name: &'static str,
+    /// Runs it for the nth time.
+    run: fn(&Sandbox, &Corpus, usize) -> Run,
+    /// What it must print, so that doing nothing cannot pass.
+    proof: &'static str,
+    rounds: usize,
+    /// The most times `grep` that it may take, by the number of notes.
+    targets: &'static [(usize, f64)],
+}
+
+const WORK: &[Work] = &[
+    Work {
+        name: "lint",
+        run: |at, _, _| at.run(&["lint"]),
+        proof: "no problems",
+        rounds: 9,
+        targets: &[(150, 5.0), (10_000, 3.0)],
+    },
+    Work {
+        name: "start",
+        run: |at, _, _| at.run(&["start"]),
+        proof: "All is well",
+        rounds: 9,
+        targets: &[(150, 5.0)],
+    },
+];
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let (binary, corpus) = (crate::release_binary()?, Corpus::new());
+    let mut missed = 0;
+    println!("| Work | Notes | Time | grep | Ratio | Target |\n|---|--:|--:|--:|--:|--:|");
+    for &notes in &options.notes {
+        let sandbox = Sandbox::new(&binary);
+        fill(&sandbox, &corpus, notes);
+        for work in WORK.iter().filter(|work| {
+            options.work.is_empty() || options.work.iter().any(|name| work.name.ends_with(name))
+        }) {
+            let (time, grep) = measure(&sandbox, &corpus, work)?;
+            let target =
+                work.targets.iter().find(|(size, _)| *size == notes).map(|(_, ratio)| *ratio);
+            missed += usize::from(target.is_some_and(|target| time / grep > target));
+            let target = target.map(|ratio| format!("{ratio}×")).unwrap_or_default();
+            println!(
+                "| {} | {notes} | {time:.1} ms | {grep:.1} ms | {:.2}× | {target} |",
+                work.name,
+                time / grep
+            );
+        }
+    }
+    ensure!(missed == 0, "{missed} of the targets were missed");
+    Ok(())
+}
+
+fn fill(sandbox: &Sandbox, corpus: &Corpus, notes: usize) {
+    sandbox
+        .write(".floppy/config", "note_stale_days=99999\n")
+        .write("docs/statuses/NOW.md", "All is well.\n");
+    for (path, text) in corpus.files(notes) {
+        sandbox.write(format!(".agent-memory/{path}"), text);
+    }
+    sandbox.commit("Notes");
+    // Caches distrust files that were written a moment ago.
+    std::thread::sleep(Duration::from_secs(3));
+}
+
+/// The median milliseconds of the work and of `grep`, run in turn.
+fn measure(sandbox: &Sandbox, corpus: &Corpus, work: &Work) -> Result<(f64, f64)> {
+    let milliseconds = |since: Instant| since.elapsed().as_secs_f64() * 1000.0;
+    let (mut times, mut greps) = (Vec::new(), Vec::new());
+    for round in 0..work.rounds {
+        let begun = Instant::now();
+        sandbox.command("grep", &["-rc", "qqq", ".agent-memory"]).output()?;
+        greps.push(milliseconds(begun));
+        let begun = Instant::now();
+        let run = (work.run)(sandbox, corpus, round);
+        times.push(milliseconds(begun));
+        ensure!(
+            run.code == 0 && run.out.contains(work.proof),
+            "{} did not do its work: {run:?}",
+            work.name
+        );
+    }
+    Ok((median(times), median(greps)))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}

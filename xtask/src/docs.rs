@@ -1,0 +1,67 @@
+//! The pages that are made from the code. A test fails when they drift.
+
+use std::fs;
+
+use anyhow::Result;
+
+const NOTICE: &str = "<!-- Made by `cargo xtask docs`. Change the code, not this page. -->";
+
+pub(crate) fn write() -> Result<()> {
+    pages()?.iter().try_for_each(|(path, text)| Ok(fs::write(crate::workspace().join(path), text)?))
+}
+
+fn pages() -> Result<Vec<(&'static str, String)>> {
+    Ok(vec![("docs/rules.md", rules()?), ("docs/commands.md", commands())])
+}
+
+fn rules() -> Result<String> {
+    let pages: Vec<String> =
+        floppy_ops::lint::explain(None)?.rules.iter().map(ToString::to_string).collect();
+    Ok(format!(
+        "{NOTICE}\n\n# Lint rules\n\n`floppy explain RULE` prints the same text. Levels are set in [`.floppy/lint.toml`](formats.md#floppylinttoml).\n\n{}",
+        pages.join("\n")
+    ))
+}
+
+fn commands() -> String {
+    let globals: Vec<clap::Arg> = floppy_cli::command().get_arguments().cloned().collect();
+    let globals = clap::Command::new("floppy").args(globals).help_template("{all-args}");
+    let mut page = format!(
+        "{NOTICE}\n\n# Commands\n\nWith no command, floppy says how the memory is and what to run next. Exit codes and JSON are in [formats](formats.md#output).\n\n{}",
+        help(globals)
+    );
+    for (group, commands) in floppy_cli::groups() {
+        page += &format!("\n## {group}\n");
+        commands.into_iter().for_each(|command| describe(&mut page, "floppy", command));
+    }
+    page
+}
+
+fn describe(page: &mut String, parent: &str, command: clap::Command) {
+    let name = format!("{parent} {}", command.get_name());
+    *page += &format!("\n### {name}\n\n{}", help(command.clone().bin_name(&name)));
+    command.get_subcommands().for_each(|below| describe(page, &name, below.clone()));
+}
+
+fn help(command: clap::Command) -> String {
+    let text = command
+        .term_width(100)
+        .disable_help_flag(true)
+        .disable_help_subcommand(true)
+        .render_help()
+        .to_string();
+    format!(
+        "```text\n{}\n```\n",
+        text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+    )
+}
+
+#[test]
+fn the_generated_pages_are_current() {
+    for (path, text) in pages().unwrap() {
+        assert!(
+            fs::read_to_string(crate::workspace().join(path)).is_ok_and(|old| old == text),
+            "{path} is out of date: run `cargo xtask docs`"
+        );
+    }
+}

@@ -1,0 +1,53 @@
+//! Development tasks: `cargo xtask --help` lists them.
+#![allow(clippy::print_stdout)]
+
+mod bench;
+mod docs;
+#[cfg(test)]
+mod tidy;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+enum Task {
+    /// Time whole commands against `grep -rc` over the same notes
+    Bench(bench::Options),
+    /// Write the generated pages under docs/
+    Docs,
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
+        Task::Docs => docs::write(),
+    }
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+/// The binary in `FLOPPY_BINARY`, or else a fresh release build.
+fn release_binary() -> Result<PathBuf> {
+    if let Some(given) = std::env::var_os("FLOPPY_BINARY") {
+        return Ok(std::path::absolute(given)?);
+    }
+    let mut build = Command::new(env!("CARGO"));
+    ensure!(
+        build
+            .args(["build", "--release", "--package", "floppy-cli"])
+            .current_dir(workspace())
+            .status()?
+            .success(),
+        "the build failed"
+    );
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
+    Ok(workspace()
+        .join(target)
+        .join("release/floppy")
+        .with_extension(std::env::consts::EXE_EXTENSION))
+}

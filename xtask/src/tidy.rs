@@ -1,0 +1,86 @@
+//! The house rules, as tests.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::workspace;
+
+/// A crate may depend on its own layer and those before it. The first two are pure.
+const LAYERS: [&[&str]; 4] = [
+    &["floppy-model", "floppy-text", "floppy-index", "floppy-quota", "floppy-heat"],
+    &["floppy-lint", "floppy-report"],
+    &["floppy-repo"],
+    &["floppy-ops", "floppy-cli"],
+];
+const IMPURE_CRATES: [&str; 8] =
+    ["gix", "rusqlite", "tokio", "tempfile", "clap", "indicatif", "anstream", "gethostname"];
+const IMPURE_CODE: [&str; 7] =
+    ["std::fs", "std::env", "std::process", "std::net", "std::io::std", "::now()", "SystemTime"];
+const LINES_MAX: usize = 500;
+
+fn layer(name: &str) -> Option<usize> {
+    LAYERS.iter().position(|layer| layer.contains(&name))
+}
+
+fn sources(dir: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path());
+    let below = |path: PathBuf| if path.is_dir() { sources(&path) } else { vec![path] };
+    paths
+        .flat_map(below)
+        .filter(|path| path.extension().is_some_and(|ending| ending == "rs"))
+        .collect()
+}
+
+fn crates() -> Vec<String> {
+    let names = fs::read_dir(workspace())
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| name.starts_with("floppy-") && name != "floppy-testing").collect()
+}
+
+#[test]
+fn dependencies_follow_the_layers() {
+    for name in crates() {
+        let own = layer(&name).unwrap_or_else(|| panic!("{name} is in no layer"));
+        let manifest: toml::Table = fs::read_to_string(workspace().join(&name).join("Cargo.toml"))
+            .unwrap()
+            .parse()
+            .unwrap();
+        for dependency in manifest["dependencies"].as_table().unwrap().keys() {
+            assert!(
+                layer(dependency).is_none_or(|theirs| theirs <= own),
+                "{name} depends on {dependency}, a later layer"
+            );
+            assert!(
+                own > 1 || !IMPURE_CRATES.contains(&dependency.as_str()),
+                "{name} is pure, and {dependency} is not"
+            );
+        }
+    }
+}
+
+#[test]
+fn pure_crates_touch_no_disk_clock_or_environment() {
+    for file in
+        LAYERS[..2].concat().iter().flat_map(|name| sources(&workspace().join(name).join("src")))
+    {
+        let text = fs::read_to_string(&file).unwrap();
+        assert_eq!(
+            IMPURE_CODE.iter().find(|code| text.contains(**code)),
+            None,
+            "in {}",
+            file.display()
+        );
+    }
+}
+
+#[test]
+fn no_file_outgrows_one_job() {
+    for file in crates().iter().flat_map(|name| sources(&workspace().join(name))) {
+        assert!(
+            fs::read_to_string(&file).unwrap().lines().count() <= LINES_MAX,
+            "split {}",
+            file.display()
+        );
+    }
+}
