@@ -9,6 +9,8 @@
 
 mod args;
 mod commands;
+mod input;
+mod progress;
 mod ui;
 
 use std::ffi::OsString;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use floppy_model::{Document, File, INDEX_FILE, Memory, RelPath};
+use floppy_model::{Document, File, INDEX_FILE, Memory, Note, RelPath};
 use floppy_repo::Site;
 use floppy_text::nearest;
 
@@ -22,6 +22,14 @@ pub(crate) fn document<'a>(
             .or_else(heir)
             .ok_or_else(|| unknown(memory, name))?,
     )
+}
+
+/// The note that `name` stands for, or that has taken its place.
+pub(crate) fn note<'a>(site: &Site, memory: &'a Memory, name: &str) -> Result<&'a Note, Failure> {
+    let path = document(site, memory, name)?.path();
+    memory.note(path.as_str()).ok_or_else(|| {
+        Failure::usage(format!("`{path}` is not a note"), "name a note by its slug or path")
+    })
 }
 
 fn file<'a>(site: &Site, memory: &'a Memory, name: &str) -> Result<Option<&'a File>, Failure> {

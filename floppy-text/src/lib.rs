@@ -1,5 +1,6 @@
 //! Text analysis for agent memories.
 //!
+//! An [`Analyzer`] turns prose, identifiers and text without spaces into terms.
 //! [`find_secrets`] and [`mask_secrets`] keep credentials out of notes and output,
 //! [`printable`] keeps control characters away from terminals, and [`nearest`]
 //! suggests what a mistyped name meant.
@@ -14,10 +15,15 @@
 //!
 //! This crate touches no disk, clock, environment or terminal.
 
+mod analyzer;
+mod irregular;
+mod language;
 mod nearest;
 mod printable;
 mod secret;
+mod split;
 
+pub use analyzer::{Analyzer, Term, Token, TokenKind};
 pub use nearest::nearest;
 pub use printable::{is_unprintable, printable};
 pub use secret::{ALLOW_MARKER, Secret, find_secrets, mask_secrets};

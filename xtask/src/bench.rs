@@ -41,7 +41,25 @@ const WORK: &[Work] = &[
         rounds: 9,
         targets: &[(150, 5.0)],
     },
+    Work {
+        name: "first search",
+        run: search,
+        proof: "note-0",
+        rounds: 1,
+        targets: &[(10_000, 40.0)],
+    },
+    Work {
+        name: "search",
+        run: search,
+        proof: "note-0",
+        rounds: 9,
+        targets: &[(150, 5.0), (10_000, 0.6)],
+    },
 ];
+
+fn search(sandbox: &Sandbox, corpus: &Corpus, _: usize) -> Run {
+    sandbox.run(&["search", &corpus.query()])
+}
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let (binary, corpus) = (crate::release_binary()?, Corpus::new());

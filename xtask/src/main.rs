@@ -3,6 +3,7 @@
 
 mod bench;
 mod docs;
+mod recall;
 #[cfg(test)]
 mod tidy;
 
@@ -18,12 +19,19 @@ enum Task {
     Bench(bench::Options),
     /// Write the generated pages under docs/
     Docs,
+    /// Measure search quality on LoCoMo, beside plain FTS5
+    Recall {
+        /// The data set's JSON file, from snap-research/LoCoMo
+        #[arg(long, value_name = "FILE")]
+        locomo: PathBuf,
+    },
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Docs => docs::write(),
+        Task::Recall { locomo } => recall::run(&locomo),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::workspace;
 const LAYERS: [&[&str]; 4] = [
     &["floppy-model", "floppy-text", "floppy-index", "floppy-quota", "floppy-heat"],
     &["floppy-lint", "floppy-report"],
-    &["floppy-repo"],
+    &["floppy-repo", "floppy-search"],
     &["floppy-ops", "floppy-cli"],
 ];
 const IMPURE_CRATES: [&str; 8] =

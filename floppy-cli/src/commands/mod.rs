@@ -4,6 +4,7 @@ mod plumbing;
 mod read;
 mod set_up;
 mod tend;
+mod values;
 
 use floppy_ops::{Session, overview};
 pub(crate) use plumbing::Plumbing;

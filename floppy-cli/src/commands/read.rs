@@ -1,10 +1,15 @@
 //! The commands that read a memory.
 
+use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
+use floppy_model::{Date, Evidence, NoteType, parse_date};
 use floppy_ops::show::Part;
-use floppy_ops::{Session, show, start};
+use floppy_ops::{Session, links, search, show, start};
+use floppy_search::Query;
 
+use super::values::{SCOPES, evidence, note_type};
+use crate::progress::Progress;
 use crate::ui::{Finish, Ui};
 
 #[derive(clap::Subcommand)]
@@ -15,8 +20,77 @@ pub(crate) enum Read {
         #[arg(long, value_name = "BYTES")]
         budget: Option<usize>,
     },
+    /// Find notes by what they say
+    Search(SearchArgs),
     /// Print notes with their evidence and age
     Show(ShowArgs),
+    /// List a note's links and backlinks, or the way to another note
+    Links {
+        /// A slug or a path
+        note: String,
+        /// Show the shortest chain of links to this note
+        to: Option<String>,
+        /// How many links to follow
+        #[arg(long, value_name = "N", default_value = "1")]
+        depth: NonZeroUsize,
+        /// Include the notes of other machines and workplaces
+        #[arg(long)]
+        elsewhere: bool,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct SearchArgs {
+    /// Any text; "double quotes" mark a phrase, and - reads it from stdin
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// The most hits
+    #[arg(short = 'n', long, value_name = "N", default_value = "8")]
+    limit: NonZeroUsize,
+    /// Match a regular expression exactly
+    #[arg(long)]
+    regex: bool,
+    /// Add the notes that the hits are linked with
+    #[arg(long)]
+    expand: bool,
+    /// Only in this half or group
+    #[arg(long)]
+    half: Option<String>,
+    /// Only in this scope
+    #[arg(long, value_parser = SCOPES)]
+    scope: Option<String>,
+    /// Only of this type
+    #[arg(long = "type", value_name = "TYPE", value_parser = note_type(), ignore_case = true)]
+    note_type: Option<NoteType>,
+    /// Only with this evidence
+    #[arg(long, value_parser = evidence(), ignore_case = true)]
+    evidence: Option<Evidence>,
+    /// Only with an as_of on this day or later
+    #[arg(long, value_name = "DATE", value_parser = parse_date)]
+    since: Option<Date>,
+    /// Only with an as_of on this day or earlier
+    #[arg(long, value_name = "DATE", value_parser = parse_date)]
+    until: Option<Date>,
+    /// Include the notes of other machines and workplaces
+    #[arg(long)]
+    elsewhere: bool,
+}
+
+impl SearchArgs {
+    fn run(self, session: &Session, ui: &Ui) -> Finish {
+        let mut query = Query::new(crate::input::text(self.query.join(" "))?);
+        (query.limit, query.regex) = (self.limit.get(), self.regex);
+        let filter = &mut query.filter;
+        (filter.half, filter.scope, filter.note_type, filter.evidence) =
+            (self.half, self.scope, self.note_type, self.evidence);
+        (filter.since, filter.until) = (self.since, self.until);
+        let (options, progress) =
+            (search::Options { expand: self.expand, elsewhere: self.elsewhere }, Progress::new());
+        let searched =
+            search::search(session, query, options, |done, all| progress.show(done, all));
+        drop(progress);
+        ui.show(searched)
+    }
 }
 
 #[derive(clap::Args)]
@@ -44,6 +118,10 @@ impl Read {
             Self::Start { budget } => ui.show(
                 start::start(session).map(|brief| brief.within(budget.unwrap_or(usize::MAX))),
             ),
+            Self::Search(args) => args.run(session, ui),
+            Self::Links { note, to, depth, elsewhere } => {
+                ui.show(links::links(session, &note, to.as_deref(), depth.get(), elsewhere))
+            }
             Self::Show(args) => {
                 let chosen = args.section.map(Part::Section).or(args.lines.map(Part::Lines));
                 let part = chosen.unwrap_or(if args.outline { Part::Outline } else { Part::Body });

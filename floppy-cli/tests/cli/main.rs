@@ -8,6 +8,7 @@ mod init;
 mod layouts;
 mod lint;
 mod reading;
+mod searching;
 mod tending;
 
 use floppy_testing::Sandbox;

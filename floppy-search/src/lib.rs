@@ -1,0 +1,40 @@
+//! Ranked search over a memory, with no model.
+//!
+//! A [`Searcher`] keeps a derived index and brings it up to date before every query.
+//! The index picks candidates by BM25. They are then read from their files and ranked by
+//! their best passage, so a hit always shows what the note says now.
+//!
+//! ```
+//! use floppy_model::{Layout, Memory};
+//! use floppy_search::{Query, Searcher};
+//!
+//! let memory = Memory::from_texts(Layout::plain(), [
+//!     ("retries.md", "The gateway bans clients that keep retrying."),
+//!     ("deploys.md", "No deploys on Fridays."),
+//! ])?;
+//! let found = Searcher::of_memory(&memory).search(&Query::new("why was the client banned?"))?;
+//! assert_eq!(found.hits[0].slug, "retries");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Graph`] follows the links between notes.
+
+mod concepts;
+mod dates;
+mod exact;
+mod grams;
+mod graph;
+mod hit;
+mod index;
+mod page;
+mod postings;
+mod query;
+mod rank;
+mod retrieve;
+mod searcher;
+mod shelf;
+
+pub use graph::{Direction, Graph, Step};
+pub use hit::{Found, Hit};
+pub use query::{Filter, Query};
+pub use searcher::{Error, Searcher};
