@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::commands::{Command, Plumbing, Read, SetUp, Tend};
+use crate::commands::{Command, Plumbing, Read, SetUp, Tend, Write};
 
 /// Long-term memory for coding agents: one-fact markdown notes in git. With no command, floppy says how the memory is and what to run next.
 #[derive(Parser)]
@@ -41,6 +41,7 @@ pub fn groups() -> Vec<(&'static str, Vec<clap::Command>)> {
     }
     vec![
         ("Read", of::<Read>()),
+        ("Write", of::<Write>()),
         ("Tend", of::<Tend>()),
         ("Set up", of::<SetUp>()),
         ("Plumbing", of::<Plumbing>()),

@@ -11,6 +11,7 @@ pub struct Pointer<'a> {
     target: Option<RelPath>,
     line: Range<usize>,
     listed: bool,
+    text: &'a str,
 }
 
 impl<'a> Pointer<'a> {
@@ -27,6 +28,41 @@ impl<'a> Pointer<'a> {
     /// The bytes of its line, without the line end.
     pub fn line(&self) -> Range<usize> {
         self.line.clone()
+    }
+
+    /// Its link's text, as written.
+    pub fn title(&self) -> &'a str {
+        self.link.label(self.text)
+    }
+
+    /// The bytes after the link on its line, without the dash or colon that leads to them.
+    pub fn hook_span(&self) -> Range<usize> {
+        let rest = &self.text[self.link.span().end.min(self.line.end)..self.line.end];
+        let hook = rest.trim_start().strip_prefix(['—', '–', '-', ':']).unwrap_or(rest);
+        self.line.end - hook.trim_start().len()..self.line.end
+    }
+
+    /// What it says of its note, as written.
+    pub fn hook(&self) -> &'a str {
+        self.text[self.hook_span()].trim_end()
+    }
+
+    /// The bytes of its line and of the lines that continue it, with the last line end.
+    pub fn item(&self) -> Range<usize> {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let mut lines = self.text[self.line.start..].split_inclusive('\n');
+        let first = lines.next().unwrap_or_default();
+        let continues = |line: &&str| {
+            let is_pointer = is_entry(line) && line.contains("](");
+            indent(line) > indent(first) && !line.trim().is_empty() && !is_pointer
+        };
+        let more: usize = lines.take_while(continues).map(str::len).sum();
+        self.line.start..self.line.start + first.len() + more
+    }
+
+    /// Whether it stands in a list item or a table row, and not in prose.
+    pub fn is_entry(&self) -> bool {
+        self.listed
     }
 }
 
@@ -49,7 +85,8 @@ impl<'a> Index<'a> {
                 _ => return None,
             };
             let line = document.text().line_span(link.span().start);
-            Some(Pointer { link, target, listed: is_entry(&document.as_str()[line.clone()]), line })
+            let text = document.as_str();
+            Some(Pointer { link, target, listed: is_entry(&text[line.clone()]), line, text })
         };
         Self { document, pointers: document.links().iter().filter_map(pointer).collect() }
     }
@@ -78,6 +115,16 @@ impl<'a> Index<'a> {
     pub fn entries(&self) -> impl Iterator<Item = &Pointer<'a>> {
         let lines = self.pointers.chunk_by(|a, b| a.line == b.line);
         lines.map(|on_one_line| &on_one_line[0]).filter(|pointer| pointer.listed)
+    }
+
+    /// The entries that are the only pointer on their line, and so can move or go with it.
+    pub fn sole_entries(&self) -> impl Iterator<Item = &Pointer<'a>> {
+        let lines = self.pointers.chunk_by(|a, b| a.line == b.line);
+        // A wikilink in a hook is an aside.
+        let is_aside = |pointer: &Pointer| pointer.link.kind() == LinkKind::Wiki;
+        lines
+            .filter(move |line| line[0].listed && line[1..].iter().all(is_aside))
+            .map(|line| &line[0])
     }
 
     /// Whether most of its lines are pointers, so that it is a list and not a note with links.

@@ -19,10 +19,16 @@
 //!
 //! This crate touches no disk, clock, environment or terminal.
 
+mod conflict;
 mod index;
+mod insert;
+mod line;
 mod load;
 mod tree;
 
+pub use conflict::resolve_conflicts;
 pub use index::{Index, Pointer};
+pub use insert::NewPointer;
+pub use line::{clip_markdown, escape, fit_hook};
 pub use load::Load;
 pub use tree::{DEPTH_MAX, Tree, Visit};

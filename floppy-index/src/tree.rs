@@ -1,6 +1,6 @@
 //! All the indexes of a memory, and what they reach.
 
-use floppy_model::{File, Memory, Note, ROUTER_FILE, RelPath, Role};
+use floppy_model::{File, INDEX_FILE, Memory, Note, ROUTER_FILE, RelPath, Role};
 use foldhash::{HashMap, HashSet};
 
 use crate::{Index, Pointer};
@@ -63,6 +63,13 @@ impl<'a> Tree<'a> {
     pub fn index(&self, path: &str) -> Option<&Index<'a>> {
         let found = self.indexes.binary_search_by(|index| index.path().as_str().cmp(path));
         found.ok().map(|position| &self.indexes[position])
+    }
+
+    /// The `MEMORY.md` or else the `INDEX.md` of the folder `dir`.
+    pub fn index_of(&self, dir: &str) -> Option<&Index<'a>> {
+        [ROUTER_FILE, INDEX_FILE]
+            .iter()
+            .find_map(|name| self.index(RelPath::resolve(dir, name)?.as_str()))
     }
 
     /// The indexes that point at `path`.

@@ -1,12 +1,12 @@
 //! Runs the rules.
 
-use floppy_model::{Layout, Location, Memory, Role};
+use floppy_model::{Layout, Location, Memory, RelPath, Role};
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
 use crate::{
-    Context, Diagnostic, Finding, Findings, Level, Levels, Report, Rule, Severity, Surroundings,
-    Unchecked, rules,
+    Context, Diagnostic, Finding, Findings, Fixes, Level, Levels, Repairs, Report, Rule, Severity,
+    Surroundings, Unchecked, rules,
 };
 
 /// A set of rules and their levels.
@@ -36,6 +36,12 @@ impl Linter {
     pub fn with_rule(mut self, rule: impl Rule + 'static) -> Self {
         self.rules.retain(|known| known.name() != rule.name());
         self.rules.push(Box::new(rule));
+        self
+    }
+
+    /// With only the rules whose name passes `keep`.
+    pub fn retain(mut self, keep: impl Fn(&str) -> bool) -> Self {
+        self.rules.retain(|rule| keep(rule.name()));
         self
     }
 
@@ -82,6 +88,40 @@ impl Linter {
         }
         findings.diagnostics.sort_by_key(Diagnostic::severity);
         findings
+    }
+
+    /// Plans every repair that the rules can make, until none is left. `memory` is not changed.
+    ///
+    /// No repair crosses a ceiling, and unless `allow_unsafe` none loses text.
+    pub fn fix(&self, memory: &Memory, surroundings: &Surroundings, allow_unsafe: bool) -> Repairs {
+        // Far more than the built-in rules need. It stops two rules that undo each other.
+        const ROUNDS_MAX: usize = 20;
+        let (mut memory, mut repairs) = (memory.clone(), Repairs::default());
+        for _ in 0..ROUNDS_MAX {
+            let mut is_settled = true;
+            repairs.held_back.clear();
+            for rule in self.rules() {
+                let covers = |path: &RelPath| {
+                    self.level(rule, memory.layout(), Some(&path.into())) != Level::Off
+                };
+                let context = Context::new(&memory, surroundings);
+                let mut fixes = Fixes::new(&context, allow_unsafe, &covers);
+                if self.runs(rule, memory.layout()) {
+                    rule.fix(&context, &mut fixes);
+                }
+                let step = fixes.plan();
+                repairs.held_back.append(&mut fixes.held_back);
+                if !step.is_empty() {
+                    *repairs.made.entry(rule.name()).or_default() += fixes.made;
+                    (memory, is_settled) = (memory.after(&step), false);
+                    repairs.plan.then(step);
+                }
+            }
+            if is_settled {
+                break;
+            }
+        }
+        repairs
     }
 
     fn level(&self, rule: &dyn Rule, layout: &Layout, location: Option<&Location>) -> Level {

@@ -24,6 +24,7 @@
 mod context;
 mod diagnostic;
 mod engine;
+mod fixes;
 mod format;
 mod levels;
 mod report;
@@ -35,6 +36,7 @@ mod testing;
 pub use context::{Context, Surroundings};
 pub use diagnostic::{Diagnostic, Findings, Severity, Unchecked};
 pub use engine::Linter;
+pub use fixes::{Fixes, Repairs};
 pub use format::Printer;
 pub use levels::{Level, Levels, LevelsError};
 pub use report::{Finding, Report};

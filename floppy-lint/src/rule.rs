@@ -2,7 +2,7 @@
 
 use floppy_model::Layout;
 
-use crate::{Context, Level, Report};
+use crate::{Context, Fixes, Level, Report};
 
 /// One kind of fault.
 pub trait Rule: Send + Sync {
@@ -21,11 +21,14 @@ pub trait Rule: Send + Sync {
 
     /// Reports each fault that it finds.
     fn check(&self, context: &Context, report: &mut Report);
+
+    /// Proposes repairs. It is called again on their result, until it proposes none.
+    fn fix(&self, _context: &Context, _fixes: &mut Fixes) {}
 }
 
 /// Declares a built-in rule around its module's `check`. The doc comment is its manual page.
 macro_rules! rule {
-    ($(#[doc = $doc:literal])+ $rule:ident = $name:literal, floppy: $floppy:ident, plain: $plain:ident) => {
+    ($(#[doc = $doc:literal])+ $rule:ident = $name:literal, floppy: $floppy:ident, plain: $plain:ident $(, fixed by $fix:ident)?) => {
         $(#[doc = $doc])+
         pub(crate) struct $rule;
 
@@ -45,6 +48,10 @@ macro_rules! rule {
             fn check(&self, context: &$crate::Context, report: &mut $crate::Report) {
                 check(context, report);
             }
+
+            $(fn fix(&self, context: &$crate::Context, fixes: &mut $crate::Fixes) {
+                $fix(context, fixes);
+            })?
         }
     };
 }

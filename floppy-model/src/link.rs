@@ -55,6 +55,22 @@ impl Link {
         self.target_span.clone()
     }
 
+    /// The words that a reader sees, as they are written in `text`, the file that it was read from.
+    pub fn label<'t>(&self, text: &'t str) -> &'t str {
+        let part = |range: Range<usize>| text.get(range).unwrap_or_default();
+        let (before, after) = (
+            part(self.span.start..self.target_span.start),
+            part(self.target_span.end..self.span.end),
+        );
+        let label = match self.kind {
+            LinkKind::Markdown => {
+                before.split_once('[').and_then(|(_, rest)| Some(rest.rsplit_once(']')?.0))
+            }
+            _ => after.split_once('|').map(|(_, alias)| alias.trim_end_matches([']', '\\'])),
+        };
+        label.unwrap_or(part(self.target_span()))
+    }
+
     /// Whether the target ends in `.md`.
     pub fn names_markdown(&self) -> bool {
         without_md(&self.target).len() != self.target.len()

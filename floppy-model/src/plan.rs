@@ -115,7 +115,14 @@ impl Plan {
 
     /// Adds a plan that was made for the state that this one leaves.
     pub fn then(&mut self, later: Plan) {
+        // A file that moves twice is one move, from its first place to its last.
+        let origin = |change: &Change| self.get(change.moved_from()?)?.moved_from.clone();
+        let chained: Vec<(Location, Location)> = later
+            .changes()
+            .filter_map(|change| Some((origin(change)?, change.location.clone())))
+            .collect();
         later.0.into_values().for_each(|change| self.fold(change));
+        chained.into_iter().for_each(|(from, to)| self.mark_moved(from, &to));
     }
 
     /// Whether it does nothing.

@@ -32,6 +32,28 @@ pub(crate) fn note<'a>(site: &Site, memory: &'a Memory, name: &str) -> Result<&'
     })
 }
 
+/// The note that `name` stands for. A former slug is refused, so that a write never lands on its heir.
+pub(crate) fn living<'a>(site: &Site, memory: &'a Memory, name: &str) -> Result<&'a Note, Failure> {
+    let note = note(site, memory, name)?;
+    if file(site, memory, name)?.is_none() {
+        return Err(Failure::not_found(
+            format!("`{name}` was replaced by `{}`", note.slug()),
+            "name that note, if you mean it",
+        ));
+    }
+    Ok(note)
+}
+
+/// The project's file or folder that `name` leads to, from the working directory or the project's top.
+pub(crate) fn project_file(site: &Site, name: &str) -> Option<RelPath> {
+    let root = site.project().root();
+    let found = [&site.environment().cwd, root]
+        .map(|base| base.join(name))
+        .into_iter()
+        .find(|path| path.exists())?;
+    RelPath::below(root, &floppy_repo::real_path(&found))
+}
+
 fn file<'a>(site: &Site, memory: &'a Memory, name: &str) -> Result<Option<&'a File>, Failure> {
     let in_memory = |path: &str| memory.file(RelPath::new(path).ok()?.as_str());
     let from = |base: &Path| memory.file(site.locate(&base.join(name)).in_memory()?.as_str());

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use floppy_index::{Load, Tree};
-use floppy_model::{RelPath, Thousands, count};
+use floppy_model::{INDEX_FILE, ROUTER_FILE, RelPath, Thousands, count};
 use floppy_quota::{Fill, Quota};
 use serde::Serialize;
 
-use crate::{Failure, Outcome, Session};
+use crate::{Edited, Failure, Outcome, Session};
 
 /// The index tree, and how full each index is.
 #[derive(Debug, Serialize)]
@@ -101,3 +101,52 @@ impl fmt::Display for Indexes {
 }
 
 impl Outcome for Indexes {}
+
+/// The indexes that a split made.
+#[derive(Debug, Serialize)]
+pub struct Split {
+    indexes: Vec<RelPath>,
+    #[serde(skip)]
+    summary: String,
+}
+
+/// Groups the index of `half`, or the router, into sub-indexes.
+pub fn split(session: &Session, half: Option<&str>) -> Result<Edited<Split>, Failure> {
+    let dir = half.filter(|half| *half != "root").unwrap_or_default();
+    let dir = dir.trim_end_matches(INDEX_FILE).trim_end_matches(ROUTER_FILE).trim_matches('/');
+    session.edit(&format!("index split {dir}"), |_, editor| {
+        // A plain folder may have a router for each agent, and none at its top.
+        let routers: Vec<String> = Tree::new(editor.memory())
+            .indexes()
+            .iter()
+            .filter(|index| index.is_router())
+            .map(|index| index.path().dir().to_owned())
+            .collect();
+        let dirs = if half.is_none() && editor.memory().layout().is_plain() && !routers.is_empty() {
+            routers
+        } else {
+            vec![dir.to_owned()]
+        };
+        let mut split = Split { indexes: Vec::new(), summary: String::new() };
+        for dir in dirs {
+            split.indexes.extend(editor.split(&dir)?);
+            if let Some(index) = Tree::new(editor.memory()).index_of(&dir) {
+                let load = Load::of(index.document().as_str(), usize::MAX);
+                let sizes = [
+                    (index.entries().count(), "pointer"),
+                    (load.lines, "line"),
+                    (load.chars, "character"),
+                ]
+                .map(|(number, noun)| count(number, noun));
+                split.summary += &format!("{} has {}.\n", index.path(), sizes.join(", "));
+            }
+        }
+        Ok(split)
+    })
+}
+
+impl fmt::Display for Split {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.summary)
+    }
+}

@@ -18,6 +18,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod add;
+pub mod edit;
+mod editing;
 pub mod env;
 mod failure;
 mod find;
@@ -26,6 +29,7 @@ pub mod index;
 pub mod init;
 pub mod links;
 pub mod lint;
+pub mod now;
 mod outcome;
 pub mod overview;
 pub mod quota;
@@ -35,9 +39,11 @@ pub mod show;
 pub mod start;
 mod stores;
 pub mod trust;
+pub mod undo;
 mod write;
 
+pub use editing::{Attributes, Edited};
 pub use failure::{Failure, FailureKind};
 pub use outcome::{Outcome, safe_json, safe_text};
-pub use session::Session;
+pub use session::{Session, today};
 pub use write::Written;

@@ -1,14 +1,15 @@
 //! `lint` and `explain`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use floppy_lint::{Findings, Level, Levels, Linter, Printer, Surroundings};
-use floppy_model::{Config, Layout, Location, Memory, ROUTER_FILE, RelPath};
+use floppy_model::{Config, Layout, Location, Memory, ROUTER_FILE, RelPath, count};
 use floppy_repo::{Site, StatusFile};
 use floppy_text::nearest;
 use serde::Serialize;
 
-use crate::{Failure, FailureKind, Outcome, Session};
+use crate::{Failure, FailureKind, Outcome, Session, Written, safe_text};
 
 /// How findings are written.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,8 @@ pub struct Linted<'a> {
     /// The findings.
     #[serde(flatten)]
     pub findings: Findings,
+    /// What `--fix` did before they were gathered.
+    pub fixed: Option<Fixed>,
     #[serde(skip)]
     site: &'a Site,
 }
@@ -40,7 +43,59 @@ pub struct Linted<'a> {
 pub fn lint(session: &Session) -> Result<Linted<'_>, Failure> {
     let (site, memory) = session.load()?;
     require_router(site, &memory)?;
-    Ok(Linted { findings: linter(site)?.check(&memory, &surroundings(session, site)), site })
+    Ok(Linted {
+        findings: linter(site)?.check(&memory, &surroundings(session, site)),
+        fixed: None,
+        site,
+    })
+}
+
+/// The repairs that were made.
+#[derive(Debug, Serialize)]
+pub struct Fixed {
+    #[serde(flatten)]
+    written: Written,
+    repairs: BTreeMap<&'static str, usize>,
+    /// The files whose repair would cross a ceiling.
+    held_back: Vec<RelPath>,
+}
+
+/// Makes every repair that it can, then checks what is left.
+pub fn fix(session: &Session, allow_unsafe: bool) -> Result<Linted<'_>, Failure> {
+    let site = session.site()?;
+    let (pending, linter, around) =
+        (session.begin(site)?, linter(site)?, surroundings(session, site));
+    let memory = site.load();
+    require_router(site, &memory)?;
+    let repairs = linter.fix(&memory, &around, allow_unsafe);
+    let written = pending.commit(&repairs.plan, "lint --fix")?;
+    let fixed = Fixed {
+        written,
+        repairs: repairs.made,
+        held_back: repairs.held_back.into_iter().collect(),
+    };
+    Ok(Linted {
+        findings: linter.check(&memory.after(&repairs.plan), &around),
+        fixed: Some(fixed),
+        site,
+    })
+}
+
+impl fmt::Display for Fixed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.written)?;
+        self.repairs
+            .iter()
+            .try_for_each(|(rule, made)| writeln!(f, "{rule}: {}", count(*made, "repair")))?;
+        if !self.held_back.is_empty() {
+            let files = count(self.held_back.len(), "file");
+            writeln!(
+                f,
+                "Repairs to {files} would cross a ceiling: make room with `floppy index split` or `floppy consolidate`, and fix again."
+            )?;
+        }
+        writeln!(f)
+    }
 }
 
 impl Linted<'_> {
@@ -62,11 +117,14 @@ impl Linted<'_> {
             path => path,
         };
         match format {
-            Format::Text { color, all } => Printer::new()
-                .with_paths(for_reader)
-                .with_color(color)
-                .with_folding(!all)
-                .text(&self.findings),
+            Format::Text { color, all } => {
+                self.fixed.as_ref().map(safe_text).unwrap_or_default()
+                    + &Printer::new()
+                        .with_paths(for_reader)
+                        .with_color(color)
+                        .with_folding(!all)
+                        .text(&self.findings)
+            }
             Format::Github => Printer::new().with_paths(in_repository).github(&self.findings),
             Format::Sarif => {
                 Printer::new().with_paths(in_repository).sarif(&self.findings, &Linter::new())
@@ -83,7 +141,7 @@ impl fmt::Display for Linted<'_> {
 
 impl Outcome for Linted<'_> {
     fn failed(&self) -> bool {
-        self.findings.failed()
+        self.findings.failed() || self.fixed.as_ref().is_some_and(|fixed| fixed.written.failed())
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Session {
 impl Session {
     /// A session on the plain folder `dir`, or else on the memory of the working directory.
     pub fn new(environment: Environment, dir: Option<PathBuf>) -> Self {
-        let today = Offset::UTC.to_datetime(Timestamp::now()).date();
+        let today = today();
         Self {
             environment,
             dir,
@@ -77,7 +77,7 @@ impl Session {
         let site = self.site()?;
         if site.layout().is_plain() {
             let message = format!(
-                "`floppy {command}` needs a floppy memory, and {} is a plain folder",
+                "`{command}` needs a floppy memory, and {} is a plain folder",
                 site.dir().display()
             );
             return Err(Failure::usage(message, "`floppy init` starts one in a repository"));
@@ -139,4 +139,9 @@ pub(crate) fn shell_word(word: &str) -> String {
     let is_bare =
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:@+,=".contains(c));
     if is_bare { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// Today's date in UTC.
+pub fn today() -> Date {
+    Offset::UTC.to_datetime(Timestamp::now()).date()
 }

@@ -77,6 +77,12 @@ pub fn show(
             }
             (found, _) => (found?, part),
         };
+        if document.path().stem() != name
+            && memory.find(name).is_none()
+            && !memory.heirs(name).is_empty()
+        {
+            session.notice(format!("`{name}` was replaced by `{}`", document.path().stem()));
+        }
         shown(session, site, &memory, document, part)
     };
     let notes: Vec<ShownNote> = names.iter().map(one).collect::<Result<_, _>>()?;

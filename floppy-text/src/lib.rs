@@ -16,6 +16,7 @@
 //! This crate touches no disk, clock, environment or terminal.
 
 mod analyzer;
+mod clash;
 mod irregular;
 mod language;
 mod nearest;
@@ -24,6 +25,7 @@ mod secret;
 mod split;
 
 pub use analyzer::{Analyzer, Term, Token, TokenKind};
+pub use clash::Clash;
 pub use nearest::nearest;
 pub use printable::{is_unprintable, printable};
 pub use secret::{ALLOW_MARKER, Secret, find_secrets, mask_secrets};

@@ -55,7 +55,22 @@ const WORK: &[Work] = &[
         rounds: 9,
         targets: &[(150, 5.0), (10_000, 0.6)],
     },
+    Work { name: "add", run: add, proof: "created", rounds: 9, targets: &[(10_000, 4.0)] },
 ];
+
+fn add(sandbox: &Sandbox, corpus: &Corpus, round: usize) -> Run {
+    let rng = &mut fastrand::Rng::with_seed(u64::MAX - round as u64);
+    sandbox.run(&[
+        "add",
+        &format!("new-{round}"),
+        "-d",
+        &corpus.prose(rng, 10),
+        "--body",
+        &corpus.prose(rng, 40),
+        "--half",
+        "half-0",
+    ])
+}
 
 fn search(sandbox: &Sandbox, corpus: &Corpus, _: usize) -> Run {
     sandbox.run(&["search", &corpus.query()])

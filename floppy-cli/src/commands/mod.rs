@@ -5,12 +5,14 @@ mod read;
 mod set_up;
 mod tend;
 mod values;
+mod write;
 
 use floppy_ops::{Session, overview};
 pub(crate) use plumbing::Plumbing;
 pub(crate) use read::Read;
 pub(crate) use set_up::SetUp;
 pub(crate) use tend::Tend;
+pub(crate) use write::Write;
 
 use crate::ui::{Finish, Ui};
 
@@ -18,6 +20,8 @@ use crate::ui::{Finish, Ui};
 pub(crate) enum Command {
     #[command(flatten)]
     Read(Read),
+    #[command(flatten)]
+    Write(Write),
     #[command(flatten)]
     Tend(Tend),
     #[command(flatten)]
@@ -30,6 +34,7 @@ pub(crate) fn run(command: Option<Command>, session: &Session, ui: &Ui) -> Finis
     match command {
         None => ui.show(overview::overview(session)),
         Some(Command::Read(command)) => command.run(session, ui),
+        Some(Command::Write(command)) => command.run(session, ui),
         Some(Command::Tend(command)) => command.run(session, ui),
         Some(Command::SetUp(command)) => command.run(session, ui),
         Some(Command::Plumbing(command)) => command.run(session, ui),

@@ -15,7 +15,10 @@ pub(crate) enum Tend {
         rule: Option<String>,
     },
     /// Show the index tree and how full each index is
-    Index,
+    Index {
+        #[command(subcommand)]
+        action: Option<IndexAction>,
+    },
     /// Show the use of each ceiling, or move one
     Quota {
         #[command(subcommand)]
@@ -37,6 +40,21 @@ pub(crate) struct LintArgs {
     /// Show every finding, however many there are of one kind
     #[arg(long)]
     all: bool,
+    /// Make the repairs that lose no text and cross no ceiling
+    #[arg(long)]
+    fix: bool,
+    /// Also make those that need judgment, such as dropping a dangling pointer
+    #[arg(long)]
+    unsafe_fixes: bool,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum IndexAction {
+    /// Group an overfull index into sub-indexes, down to 75% of its ceilings
+    Split {
+        /// A half or HALF/GROUP; without it, the router
+        half: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -68,7 +86,10 @@ impl Tend {
         match self {
             Self::Lint(args) => args.run(session, ui),
             Self::Explain { rule } => ui.show(lint::explain(rule.as_deref())),
-            Self::Index => ui.show(index::tree(session)),
+            Self::Index { action: None } => ui.show(index::tree(session)),
+            Self::Index { action: Some(IndexAction::Split { half }) } => {
+                ui.show(index::split(session, half.as_deref()))
+            }
             Self::Quota { action: None } => ui.show(quota::ceilings(session)),
             Self::Quota { action: Some(QuotaAction::Init) } => ui.show(quota::init(session)),
             Self::Quota { action: Some(QuotaAction::Raise { half }) } => {
@@ -85,7 +106,11 @@ impl Tend {
 
 impl LintArgs {
     fn run(self, session: &Session, ui: &Ui) -> Finish {
-        let linted = lint::lint(session)?;
+        let linted = if self.fix || self.unsafe_fixes {
+            lint::fix(session, self.unsafe_fixes)
+        } else {
+            lint::lint(session)
+        }?;
         let format = match self.format {
             LintFormat::Github => Format::Github,
             LintFormat::Sarif => Format::Sarif,

@@ -1,7 +1,10 @@
 //! The values that several commands' flags share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use floppy_model::{Evidence, NoteType};
+use floppy_model::{Date, Evidence, NoteType, parse_date};
+use floppy_ops::{Attributes, Failure};
+
+use crate::input;
 
 pub(super) const SCOPES: [&str; 6] =
     ["project", "private", "workplace", "machine", "common", "common-private"];
@@ -12,4 +15,58 @@ pub(super) fn note_type() -> impl TypedValueParser<Value = NoteType> {
 
 pub(super) fn evidence() -> impl TypedValueParser<Value = Evidence> {
     PossibleValuesParser::new(Evidence::NAMES).try_map(|word| word.parse::<Evidence>())
+}
+
+#[derive(clap::Args)]
+pub(crate) struct FieldArgs {
+    /// The fact in one line
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    description: Option<String>,
+    /// The markdown below it; - reads stdin
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    body: Option<String>,
+    /// What kind of fact it is; project for a new note
+    #[arg(long = "type", value_name = "TYPE", value_parser = note_type(), ignore_case = true)]
+    note_type: Option<NoteType>,
+    /// How it is known; read for a new note
+    #[arg(long, value_parser = evidence(), ignore_case = true)]
+    evidence: Option<Evidence>,
+    /// The day of the evidence; today for a new note
+    #[arg(long, value_name = "DATE", value_parser = date)]
+    as_of: Option<Date>,
+    #[command(flatten)]
+    place: PlaceArgs,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PlaceArgs {
+    /// Its half or HALF/GROUP, which is created if need be; root is the top
+    #[arg(long)]
+    pub(super) half: Option<String>,
+    /// Its scope
+    #[arg(long, value_parser = SCOPES)]
+    pub(super) scope: Option<String>,
+}
+
+impl FieldArgs {
+    /// The body, and the rest.
+    pub(super) fn read(self) -> Result<(Option<String>, Attributes), Failure> {
+        let Self {
+            description,
+            body,
+            note_type,
+            evidence,
+            as_of,
+            place: PlaceArgs { half, scope },
+        } = self;
+        let description = description.map(input::text).transpose()?;
+        Ok((
+            body.map(input::text).transpose()?,
+            Attributes { description, note_type, evidence, as_of, half, scope },
+        ))
+    }
+}
+
+fn date(text: &str) -> Result<Date, floppy_model::DateError> {
+    if text == "today" { Ok(floppy_ops::today()) } else { parse_date(text) }
 }

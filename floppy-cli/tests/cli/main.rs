@@ -8,8 +8,10 @@ mod init;
 mod layouts;
 mod lint;
 mod reading;
+mod safety;
 mod searching;
 mod tending;
+mod writing;
 
 use floppy_testing::Sandbox;
 use serde_json::Value;

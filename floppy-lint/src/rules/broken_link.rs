@@ -1,10 +1,11 @@
 //! The `broken-link` rule.
 
-use floppy_model::{LinkKind, Role};
+use floppy_model::{Link, LinkKind, Role, Splice};
 
 use super::phrases::{guess, quoted, report_unfollowed};
+use super::retarget::retarget;
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds wikilinks and markdown links to notes that do not exist.
@@ -17,7 +18,10 @@ rule! {
     ///
     /// # How to fix
     /// Correct the name, or make the link plain text.
-    BrokenLink = "broken-link", floppy: Error, plain: Warning
+    ///
+    /// `--fix` repairs a link with one clear target: the note that replaced it, or the only note with
+    /// that file name. `--unsafe-fixes` makes the other dead wikilinks plain text.
+    BrokenLink = "broken-link", floppy: Error, plain: Warning, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
@@ -76,6 +80,32 @@ fn check(context: &Context, report: &mut Report) {
         }
     }
     report_unfollowed(report, unfollowed, "link");
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
+    let memory = context.memory();
+    for document in memory.documents() {
+        let (path, is_index) =
+            (document.path(), context.tree().index(document.path().as_str()).is_some());
+        let is_own =
+            |link: &&Link| link.kind() != LinkKind::Markdown || link.names_markdown() && !is_index;
+        for link in document
+            .links()
+            .iter()
+            .filter(is_own)
+            .filter(|link| memory.linked_file(path, link).is_none())
+        {
+            let is_dead_slug = link.kind() == LinkKind::Wiki
+                && link.path_from(path).is_some()
+                && (memory.layout().is_plain() || !link.target().contains(char::is_whitespace));
+            match retarget(context, document, link) {
+                Some(splice) => fixes.edit([(document, splice)]),
+                None if is_dead_slug && fixes.allows_unsafe() => fixes
+                    .edit([(document, Splice::new(link.span(), link.label(document.as_str())))]),
+                None => {}
+            }
+        }
+    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use floppy_model::lines;
 
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds the markers of a merge that was not finished.
@@ -14,7 +14,9 @@ rule! {
     ///
     /// # How to fix
     /// Keep the version that is true and delete the marker lines. Indent an example by a space.
-    ConflictMarker = "conflict-marker", floppy: Error, plain: Error
+    ///
+    /// `--fix` settles a conflict in an index that is made only of pointer lines, by keeping both sides.
+    ConflictMarker = "conflict-marker", floppy: Error, plain: Error, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
@@ -44,6 +46,12 @@ fn check(context: &Context, report: &mut Report) {
             in_fence ^= !in_conflict
                 && ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
         }
+    }
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
+    for index in context.tree().indexes() {
+        fixes.rewrite(index.document(), floppy_index::resolve_conflicts(index.document().as_str()));
     }
 }
 

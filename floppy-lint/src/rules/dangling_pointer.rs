@@ -1,10 +1,13 @@
 //! The `dangling-pointer` rule.
 
-use floppy_model::LinkKind;
+use std::collections::BTreeSet;
+
+use floppy_model::{LinkKind, RelPath, Splice};
 
 use super::phrases::{guess, quoted, report_unfollowed};
+use super::retarget::retarget;
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds pointers to files that do not exist.
@@ -15,7 +18,9 @@ rule! {
     ///
     /// # How to fix
     /// Correct the path, bring the note back, or delete the line.
-    DanglingPointer = "dangling-pointer", floppy: Error, plain: Error
+    ///
+    /// `--fix` repairs a pointer with one clear target. `--unsafe-fixes` drops the other lines.
+    DanglingPointer = "dangling-pointer", floppy: Error, plain: Error, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
@@ -57,6 +62,33 @@ fn check(context: &Context, report: &mut Report) {
         }
     }
     report_unfollowed(report, unfollowed, "pointer");
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
+    let memory = context.memory();
+    let is_dangling = |path: &RelPath| {
+        memory.file(path.as_str()).is_none() && memory.layout().scope(path).is_corpus()
+    };
+    for index in context.tree().indexes() {
+        let document = index.document();
+        let sole: BTreeSet<usize> =
+            index.sole_entries().map(|entry| entry.link().span().start).collect();
+        for pointer in
+            index.pointers().iter().filter(|pointer| pointer.target().is_some_and(is_dangling))
+        {
+            let link = pointer.link();
+            let dropped = if sole.contains(&link.span().start) {
+                Splice::new(pointer.item(), "")
+            } else {
+                Splice::new(link.span(), pointer.title())
+            };
+            match retarget(context, document, link) {
+                Some(splice) => fixes.edit([(document, splice)]),
+                None if fixes.allows_unsafe() => fixes.edit([(document, dropped)]),
+                None => {}
+            }
+        }
+    }
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! The `fragile-yaml` rule.
 
-use floppy_model::Hazard;
+use floppy_model::{Hazard, Splice};
 
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds frontmatter that a strict YAML parser would reject or cut.
@@ -15,7 +15,9 @@ rule! {
     ///
     /// # How to fix
     /// Put the value in double quotes.
-    FragileYaml = "fragile-yaml", floppy: Warning, plain: Warning
+    ///
+    /// `--fix` quotes the value.
+    FragileYaml = "fragile-yaml", floppy: Warning, plain: Warning, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
@@ -30,9 +32,26 @@ fn check(context: &Context, report: &mut Report) {
                 Hazard::Rejected(_) => {
                     "write each field once, as `key: value`, indented with spaces"
                 }
-                _ => "put the value in double quotes",
+                _ => "run `floppy lint --fix`, which puts the value in double quotes",
             };
             report.at(note, fragility.span, fragility.hazard.to_string()).help(help);
+        }
+    }
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
+    for note in context.memory().notes() {
+        let Some(frontmatter) = note.frontmatter() else { continue };
+        for fragility in frontmatter.fragilities(note.as_str()) {
+            let quoted = fragility.field.and_then(|field| Some(field.replaced_by(field.text()?)));
+            // A wikilink in the value was meant as one, so its brackets are not escaped.
+            let quoted =
+                quoted.map(|splice| Splice { text: splice.text.replace("[\\x5B", "[["), ..splice });
+            let raised = (fragility.hazard == Hazard::NotFirst)
+                .then(|| Splice::new(0..frontmatter.span().start, ""));
+            if let Some(splice) = quoted.or(raised) {
+                fixes.edit([(&**note, splice)]);
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use floppy_model::{Evidence, NoteType};
 
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds notes without a `name`, `description`, `type` or `evidence`.
@@ -14,16 +14,17 @@ rule! {
     ///
     /// # How to fix
     /// Add the field. When unsure of the evidence, it is `read`.
-    MissingField = "missing-field", floppy: Error, plain: Off
+    ///
+    /// `--fix` adopts a note that a host wrote: the name is its stem, and the evidence `read`.
+    MissingField = "missing-field", floppy: Error, plain: Off, fixed by fix
 }
+
+const REQUIRED: [&str; 4] = ["name", "description", "type", "evidence"];
 
 fn check(context: &Context, report: &mut Report) {
     for note in context.memory().notes() {
         let Some(frontmatter) = note.frontmatter() else { continue };
-        for key in ["name", "description", "type", "evidence"]
-            .into_iter()
-            .filter(|key| frontmatter.text(key).is_none())
-        {
+        for key in REQUIRED.into_iter().filter(|key| frontmatter.text(key).is_none()) {
             let help = match key {
                 "name" => format!("add `name: {}`", note.slug()),
                 "description" => "add `description:` with the fact in one line".to_owned(),
@@ -37,7 +38,17 @@ fn check(context: &Context, report: &mut Report) {
                 ),
             };
             let span = frontmatter.get(key).map_or(frontmatter.span(), |field| field.entry_span());
-            report.at(note, span, format!("this note has no `{key}`")).help(help);
+            report
+                .at(note, span, format!("this note has no `{key}`"))
+                .help(format!("{help}; `floppy lint --fix` fills it in"));
+        }
+    }
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
+    for note in context.memory().notes() {
+        if note.frontmatter().is_some() && REQUIRED.iter().any(|key| note.value(key).is_none()) {
+            fixes.rewrite(note, floppy_edit::adopted(note));
         }
     }
 }

@@ -3,7 +3,7 @@
 use floppy_model::Header;
 
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds notes with no frontmatter.
@@ -15,7 +15,9 @@ rule! {
     /// # How to fix
     /// Start the file with `name`, `description`, `metadata.type` and `metadata.evidence`
     /// between two `---` lines.
-    MissingFrontmatter = "missing-frontmatter", floppy: Error, plain: Off
+    ///
+    /// `--fix` adds it, with the first line as the description and the evidence `read`.
+    MissingFrontmatter = "missing-frontmatter", floppy: Error, plain: Off, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
@@ -23,7 +25,7 @@ fn check(context: &Context, report: &mut Report) {
         let (message, help) = match note.header() {
             Header::Absent => (
                 "this note has no frontmatter",
-                "start it with name, description, type and evidence between two `---` lines",
+                "run `floppy lint --fix`, which adds name, description, type and evidence",
             ),
             Header::Unclosed => {
                 ("nothing closes this frontmatter", "add a `---` line after the last field")
@@ -31,6 +33,12 @@ fn check(context: &Context, report: &mut Report) {
             _ => continue,
         };
         report.at(note, note.text().line_span(0), message).help(help);
+    }
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
+    for note in context.memory().notes().filter(|note| *note.header() == Header::Absent) {
+        fixes.rewrite(note, floppy_edit::adopted(note));
     }
 }
 

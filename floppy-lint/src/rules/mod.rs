@@ -23,6 +23,7 @@ mod orphan_note;
 mod phrases;
 mod pointer_quota;
 mod private_link;
+mod retarget;
 mod secret;
 mod stale_note;
 mod status_quota;

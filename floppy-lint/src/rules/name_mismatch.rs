@@ -1,8 +1,12 @@
 //! The `name-mismatch` rule.
 
+use std::collections::BTreeSet;
+
+use floppy_model::{LinkKind, Note, Splice};
+
 use super::phrases::quoted;
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds a `name` that is not its file's stem.
@@ -12,7 +16,9 @@ rule! {
     ///
     /// # How to fix
     /// Change the `name`, or rename the file.
-    NameMismatch = "name-mismatch", floppy: Error, plain: Off
+    ///
+    /// `--fix` takes the name from the file, keeps the old one as `title`, and repairs the links to it.
+    NameMismatch = "name-mismatch", floppy: Error, plain: Off, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
@@ -30,8 +36,34 @@ fn check(context: &Context, report: &mut Report) {
                         note.path().file_name()
                     ),
                 )
-                .help(format!("write `name: {}`", note.slug()));
+                .help(format!(
+                    "write `name: {}`; `floppy lint --fix` does, and repairs the links",
+                    note.slug()
+                ));
         }
+    }
+}
+
+/// The links change in one round, and the name in the next, when nothing depends on it.
+fn fix(context: &Context, fixes: &mut Fixes) {
+    let (memory, mut relied_on) = (context.memory(), BTreeSet::new());
+    let is_misnamed = |note: &Note| note.value("name").is_some_and(|name| name != note.slug());
+    for document in memory.documents() {
+        for link in document.links().iter().filter(|link| link.kind() != LinkKind::Markdown) {
+            let by_name = |note: &&Note| is_misnamed(note) && !link.target().contains(note.slug());
+            if let Some(note) = memory
+                .linked_note(document.path(), link)
+                .filter(by_name)
+                .filter(|note| fixes.covers(note.path()))
+            {
+                relied_on.insert(note.path());
+                fixes.edit([(document, Splice::new(link.target_span(), note.slug()))]);
+            }
+        }
+    }
+    for note in memory.notes().filter(|note| is_misnamed(note) && !relied_on.contains(note.path()))
+    {
+        fixes.rewrite(note, floppy_edit::renamed(note, note.slug()));
     }
 }
 

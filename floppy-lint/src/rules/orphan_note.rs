@@ -1,7 +1,7 @@
 //! The `orphan-note` rule.
 
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds notes that no index points at.
@@ -12,15 +12,21 @@ rule! {
     ///
     /// # How to fix
     /// Add a line `- [Title](note.md) — hook` to the index of the note's folder.
-    OrphanNote = "orphan-note", floppy: Error, plain: Warning
+    ///
+    /// `--fix` adds it, with the description as the hook, while the index has room.
+    OrphanNote = "orphan-note", floppy: Error, plain: Warning, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
     for note in context.tree().orphans() {
         report
             .in_file(note.path(), "no index points at this note")
-            .help("add a pointer to it in the index of its folder");
+            .help("run `floppy lint --fix`, which adds a pointer in the index of its folder");
     }
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
+    context.tree().orphans().for_each(|note| fixes.point(floppy_edit::pointer_for(note)));
 }
 
 #[cfg(test)]

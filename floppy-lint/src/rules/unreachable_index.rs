@@ -1,7 +1,10 @@
 //! The `unreachable-index` rule.
 
+use floppy_index::NewPointer;
+use floppy_model::outline;
+
 use crate::rule::rule;
-use crate::{Context, Report};
+use crate::{Context, Fixes, Report};
 
 rule! {
     /// Finds indexes that no chain of pointers from the router reaches.
@@ -11,7 +14,9 @@ rule! {
     ///
     /// # How to fix
     /// Point at it from the index one level up.
-    UnreachableIndex = "unreachable-index", floppy: Error, plain: Off
+    ///
+    /// `--fix` adds the pointer.
+    UnreachableIndex = "unreachable-index", floppy: Error, plain: Off, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
@@ -22,6 +27,23 @@ fn check(context: &Context, report: &mut Report) {
         report
             .in_file(index.path(), "the router does not lead to this index")
             .help("add a pointer to it in the index one level up");
+    }
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
+    for index in
+        context.tree().unreachable().into_iter().filter(|_| context.memory().router().is_some())
+    {
+        let name = index
+            .path()
+            .dir()
+            .rsplit('/')
+            .next()
+            .filter(|name| !name.is_empty())
+            .unwrap_or("Index");
+        let title =
+            outline(index.document().as_str()).into_iter().next().map(|heading| heading.title);
+        fixes.point(NewPointer::new(index.path().clone(), name, &title.unwrap_or_default()));
     }
 }
 

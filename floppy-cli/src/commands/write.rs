@@ -1,0 +1,198 @@
+//! The commands that change a memory.
+
+use floppy_edit::Revision;
+use floppy_ops::edit::Target;
+use floppy_ops::now::Change;
+use floppy_ops::{Attributes, Failure, Session, add, edit, now, undo};
+
+use super::values::{FieldArgs, PlaceArgs};
+use crate::input;
+use crate::ui::{Finish, Ui};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Write {
+    /// Save one fact as a note, with its pointer
+    #[command(mut_arg("description", |arg| arg.required(true)))]
+    Add {
+        /// A slug, or a title in any language
+        slug: String,
+        #[command(flatten)]
+        fields: FieldArgs,
+    },
+    /// Change a note; with no option, in $EDITOR
+    Edit(EditArgs),
+    /// Rename or move a note, and repair the links to it
+    Mv {
+        #[command(flatten)]
+        note: NoteArgs,
+        /// Its new slug
+        new_slug: Option<String>,
+        #[command(flatten)]
+        place: PlaceArgs,
+    },
+    /// Remove a note and its pointer
+    Rm {
+        #[command(flatten)]
+        note: NoteArgs,
+        /// Where its links should lead from now on
+        #[arg(long, value_name = "NOTE|PATH|URL")]
+        replaced_by: Option<String>,
+        /// Remove it though it is linked, and make the links plain text
+        #[arg(long, conflicts_with = "replaced_by")]
+        force: bool,
+    },
+    /// Fold notes into one; without --body their texts are joined
+    Merge {
+        /// The notes that go
+        #[arg(required = true, value_name = "NOTE")]
+        notes: Vec<String>,
+        /// The note that stays
+        #[arg(long, value_name = "NOTE")]
+        into: String,
+        /// Refuse if the note that stays no longer has this rev
+        #[arg(long, value_name = "REV")]
+        if_rev: Option<String>,
+        #[command(flatten)]
+        fields: FieldArgs,
+    },
+    /// Print the status file, or change one section of it
+    Now {
+        #[command(subcommand)]
+        action: Option<NowAction>,
+        /// The personal status file
+        #[arg(long, global = true)]
+        personal: bool,
+    },
+    /// Take back the last write, or the one with this id
+    Undo {
+        /// An operation's id
+        id: Option<String>,
+        /// List the operations
+        #[arg(long, conflicts_with = "id")]
+        list: bool,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct NoteArgs {
+    /// A slug or a path
+    note: String,
+    /// Refuse if the note no longer has the rev that `show` printed
+    #[arg(long, value_name = "REV")]
+    if_rev: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct EditArgs {
+    #[command(flatten)]
+    note: NoteArgs,
+    /// Add a paragraph or a list item; - reads stdin
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    append: Option<String>,
+    /// Replace a text that occurs once in the body, the description or each
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], allow_hyphen_values = true)]
+    replace: Vec<String>,
+    /// Replace every occurrence
+    #[arg(long, requires = "replace")]
+    all: bool,
+    /// Open $VISUAL or $EDITOR even without a terminal
+    #[arg(long, conflicts_with_all = ["append", "replace", "body", "description"])]
+    editor: bool,
+    #[command(flatten)]
+    fields: FieldArgs,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum NowAction {
+    /// Give a section a new text, adding the section if need be
+    Set(SectionArgs),
+    /// Add to the end of a section
+    Append(SectionArgs),
+    /// Remove a section
+    Rm {
+        /// Its heading
+        section: String,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct SectionArgs {
+    /// Its heading
+    section: String,
+    /// Markdown; - reads stdin
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+}
+
+impl Write {
+    pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
+        match self {
+            Self::Add { slug, fields } => {
+                let (body, attributes) = fields.read()?;
+                ui.show(add::add(session, &slug, &body.unwrap_or_default(), &attributes))
+            }
+            Self::Edit(args) => args.run(session, ui),
+            Self::Mv { note, new_slug, place } => {
+                let attributes =
+                    Attributes { half: place.half, scope: place.scope, ..Attributes::default() };
+                ui.show(edit::mv(session, note.target(), new_slug.as_deref(), &attributes))
+            }
+            Self::Rm { note, replaced_by, force } => {
+                ui.show(edit::rm(session, note.target(), replaced_by.as_deref(), force))
+            }
+            Self::Merge { notes, into, if_rev, fields } => {
+                let (body, attributes) = fields.read()?;
+                let into = Target { name: &into, if_rev: if_rev.as_deref() };
+                ui.show(edit::merge(session, &notes, into, body.as_deref(), &attributes))
+            }
+            Self::Now { action: None, personal } => ui.show(now::read(session, personal)),
+            Self::Now { action: Some(action), personal } => {
+                let (section, change) = match action {
+                    NowAction::Set(args) => (args.section, Change::Set(input::text(args.text)?)),
+                    NowAction::Append(args) => {
+                        (args.section, Change::Append(input::text(args.text)?))
+                    }
+                    NowAction::Rm { section } => (section, Change::Remove),
+                };
+                ui.show(now::change(session, personal, &section, &change))
+            }
+            Self::Undo { list: true, .. } => ui.show(undo::list(session)),
+            Self::Undo { id, .. } => ui.show(undo::undo(session, id.as_deref())),
+        }
+    }
+}
+
+impl NoteArgs {
+    fn target(&self) -> Target<'_> {
+        Target { name: &self.note, if_rev: self.if_rev.as_deref() }
+    }
+}
+
+impl EditArgs {
+    fn run(self, session: &Session, ui: &Ui) -> Finish {
+        let mut revision = Revision::default();
+        let attributes;
+        (revision.body, attributes) = self.fields.read()?;
+        revision.append = self.append.map(input::text).transpose()?;
+        revision.replace = self
+            .replace
+            .as_chunks()
+            .0
+            .iter()
+            .map(|[old, new]| (old.clone(), new.clone()))
+            .collect();
+        revision.everywhere = self.all;
+        if revision != Revision::default() || attributes != Attributes::default() {
+            return ui.show(edit::edit(session, self.note.target(), revision, &attributes));
+        }
+        if !self.editor && !input::is_at_terminal() {
+            return Err(Failure::usage(
+                "no change was given",
+                "use `--append`, `--replace`, `--body`, `-d` or another field",
+            ));
+        }
+        let checkout = edit::check_out(session, self.note.target())?;
+        input::open_editor(&checkout.file)?;
+        ui.show(edit::check_in(session, &checkout))
+    }
+}

@@ -1,0 +1,49 @@
+//! Changes to a memory, as plans.
+//!
+//! An [`Editor`] starts from a [`Memory`](floppy_model::Memory) and gathers each step into one
+//! [`Plan`](floppy_model::Plan). A step keeps the index and every link true, and touches no
+//! other byte. One that fails changes nothing.
+//!
+//! ```
+//! use floppy_edit::{Draft, Editor, Slug, Whereabouts};
+//! use floppy_model::{Config, Layout, Memory};
+//!
+//! let memory = Memory::from_texts(Layout::floppy(Config::default()), [("MEMORY.md", "# Memory\n")])?;
+//! let mut editor = Editor::new(&memory);
+//! let path = editor.add(&Draft::new("Staging port", "Staging listens on 5433")?)?;
+//! editor.relocate(&path, Some(&Slug::new("port")?), &Whereabouts::default())?;
+//!
+//! let router = editor.memory().router().map(|router| router.as_str());
+//! assert_eq!(router, Some("# Memory\n\n- [Port](port.md) — Staging listens on 5433\n"));
+//! assert_eq!(editor.into_plan().changes().count(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`status`] edits the status file. This crate touches no disk, clock, environment or terminal.
+
+mod add;
+mod adopt;
+mod change;
+mod editor;
+mod error;
+mod fields;
+mod merge;
+mod relink;
+mod relocate;
+mod route;
+mod slug;
+mod split;
+pub mod status;
+mod whereabouts;
+
+pub use add::Draft;
+pub use adopt::{adopted, renamed};
+pub use change::Revision;
+pub use editor::Editor;
+pub use error::EditError;
+pub use fields::Fields;
+pub use merge::{joined_body, paragraphs};
+pub use relocate::Successor;
+pub use route::pointer_for;
+pub use slug::Slug;
+pub use whereabouts::Whereabouts;

@@ -1,0 +1,160 @@
+//! Moves and removes notes.
+
+use std::collections::BTreeMap;
+
+use floppy_index::{NewPointer, Tree};
+use floppy_model::{Frontmatter, Note, RelPath, Role};
+
+use crate::fields::{require_header, with_items};
+use crate::relink::{Fate, Relink, is_renamed, rebased_part};
+use crate::slug::{is_same, title_of};
+use crate::{EditError, Editor, Slug, Whereabouts, pointer_for};
+
+/// What takes a removed note's place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Successor {
+    /// Nothing, so the removal is refused if the note is linked.
+    None,
+    /// Nothing, and the links to the note become plain text.
+    Unlinked,
+    /// Another note.
+    Note(RelPath),
+    /// A URL, or a path in the project.
+    Elsewhere(String),
+}
+
+impl Editor<'_> {
+    /// Renames a note, moves it, or both, and gives its new path.
+    pub fn relocate(
+        &mut self,
+        from: &RelPath,
+        slug: Option<&Slug>,
+        whereabouts: &Whereabouts,
+    ) -> Result<RelPath, EditError> {
+        let old = self.note(from)?;
+        let to =
+            whereabouts.path(self.memory(), Some(from), slug.map_or(old.slug(), Slug::as_str))?;
+        if to == *from {
+            return Ok(to);
+        }
+        // Where case is ignored, the old file would be taken for the new one.
+        let only_case = to.as_str().eq_ignore_ascii_case(from.as_str()).then_some(from);
+        let is_reserved = (self.memory().layout().role(&to) != Role::Note).then_some(&to);
+        if let Some(taken) =
+            self.occupant(&to, Some(from)).map(|file| file.path()).or(only_case).or(is_reserved)
+        {
+            return Err(EditError::Occupied(taken.clone()));
+        }
+        let (renames, carried) =
+            (is_renamed(self.memory(), &old, &to), self.carried_pointer(&old, &to));
+        self.all_or_none(|editor| {
+            editor.relink([(from.clone(), Fate::Moved(to.clone()))].into())?;
+            let moved = editor.note(&to)?;
+            if old.slug() != moved.slug() {
+                require_header(&moved)?;
+                let text = if renames {
+                    crate::adopt::with_name(&moved, old.slug(), moved.slug())
+                } else {
+                    moved.as_str().to_owned()
+                };
+                editor.rewrite(
+                    &moved,
+                    &with_items(
+                        &text,
+                        &moved,
+                        "replaces",
+                        &former_names(&old, &moved),
+                        moved.slug(),
+                    ),
+                )?;
+            }
+            match carried.filter(|_| editor.carried_pointer(&moved, &to).is_none()) {
+                Some(pointer) => editor.point(vec![pointer])?,
+                None => editor.ensure_pointer(pointer_for(&moved))?,
+            }
+            editor.prune(from.dir())
+        })?;
+        Ok(to)
+    }
+
+    /// Removes a note and its pointers, and leads its links to its successor.
+    pub fn remove(&mut self, path: &RelPath, successor: &Successor) -> Result<(), EditError> {
+        let old = self.note(path)?;
+        let fate = match successor {
+            Successor::Note(heir) if heir == path => return Err(EditError::Itself(path.clone())),
+            Successor::Note(heir) => Fate::Replaced(self.note(heir)?.path().clone()),
+            Successor::Elsewhere(place) => Fate::Elsewhere(floppy_model::one_line(place)),
+            Successor::Unlinked => Fate::Gone,
+            Successor::None => self.require_unlinked(path).map(|()| Fate::Gone)?,
+        };
+        self.all_or_none(|editor| {
+            editor.relink([(path.clone(), fate)].into())?;
+            if let Successor::Note(heir) = successor {
+                editor.inherit(heir, &[&old])?;
+            }
+            editor.prune(path.dir())
+        })
+    }
+
+    pub(crate) fn relink(&mut self, fates: BTreeMap<RelPath, Fate>) -> Result<(), EditError> {
+        let step =
+            Relink { memory: self.memory(), fates, line_max: self.line_max() }.plan(&self.statuses);
+        self.apply(step)
+    }
+
+    /// Records that the note at `heir` stands for `former` ones, and sees that it has a pointer.
+    pub(crate) fn inherit(&mut self, heir: &RelPath, former: &[&Note]) -> Result<(), EditError> {
+        let heir = self.note(heir)?;
+        require_header(&heir)?;
+        let names: Vec<&str> = former.iter().flat_map(|old| former_names(old, &heir)).collect();
+        let mut text = with_items(heir.as_str(), &heir, "replaces", &names, heir.slug());
+        let is_former =
+            |name: &str| names.iter().any(|former| is_same(former, name.trim_end_matches(".md")));
+        if heir.superseded_by().is_some_and(is_former) {
+            text = Frontmatter::remove(&text, "superseded_by");
+        }
+        self.rewrite(&heir, &text)?;
+        self.ensure_pointer(pointer_for(&heir))
+    }
+
+    /// The pointer that `old` has, as it must read in the index of its new folder.
+    fn carried_pointer(&self, old: &Note, to: &RelPath) -> Option<NewPointer> {
+        let tree = Tree::new(self.memory());
+        let mut entries = tree
+            .listing(old.path())
+            .flat_map(|index| index.sole_entries().map(|entry| (index.document(), entry)));
+        let (index, entry) = entries.find(|(_, entry)| entry.target() == Some(old.path()))?;
+        let hook = rebased_part(index, entry.hook_span().start..entry.item().end, to.dir());
+        let title = if is_same(entry.title(), old.slug()) {
+            title_of(to.stem())
+        } else {
+            entry.title().to_owned()
+        };
+        Some(NewPointer::new(to.clone(), &title, "").with_markdown(&hook).among(old.note_type()))
+    }
+
+    fn require_unlinked(&self, path: &RelPath) -> Result<(), EditError> {
+        const NAMED: usize = 8;
+        let (memory, tree) = (self.memory(), Tree::new(self.memory()));
+        let linking = memory.documents().filter(|document| {
+            let mut links = document.links().iter().filter(|link| {
+                memory.linked_note(document.path(), link).is_some_and(|to| to.path() == path)
+            });
+            document.path() != path
+                && tree.index(document.path().as_str()).is_none()
+                && links.next().is_some()
+        });
+        let from: Vec<String> =
+            linking.take(NAMED).map(|document| document.path().to_string()).collect();
+        if from.is_empty() { Ok(()) } else { Err(EditError::Linked { note: path.clone(), from }) }
+    }
+}
+
+/// The slugs that `heir` takes over from `old`. A private note's name stays out of a shared one.
+fn former_names<'n>(old: &'n Note, heir: &Note) -> Vec<&'n str> {
+    if old.scope().is_private() && !heir.scope().is_private() {
+        return Vec::new();
+    }
+    old.replaces().into_iter().chain([old.slug()]).collect()
+}

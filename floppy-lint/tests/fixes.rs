@@ -1,0 +1,102 @@
+//! What `--fix` does. Every case also proves that the fixes settle in one run.
+#![allow(clippy::unwrap_used)]
+
+use floppy_lint::{Levels, Linter, Repairs, Severity, Surroundings};
+use floppy_model::Memory;
+use floppy_testing::{memory, plain, text};
+
+#[track_caller]
+fn fix(before: &Memory, allow_unsafe: bool) -> (Memory, Repairs) {
+    let (linter, around) = (Linter::new(), Surroundings::new());
+    let repairs = linter.fix(before, &around, allow_unsafe);
+    let after = before.after(&repairs.plan);
+    assert!(linter.fix(&after, &around, allow_unsafe).plan.is_empty());
+    (after, repairs)
+}
+
+fn errors(memory: &Memory) -> Vec<&'static str> {
+    let findings = Linter::new().check(memory, &Surroundings::new());
+    findings
+        .diagnostics()
+        .iter()
+        .filter(|found| found.severity() == Severity::Error)
+        .map(|found| found.rule())
+        .collect()
+}
+
+#[test]
+fn fragile_values_are_quoted_and_keep_their_links() {
+    let (after, _) = fix(
+        &plain(
+            "=== a.md\n\n---\nname: \"Bake\" it\ndescription: Rule: see [[b]] #12\n---\n=== b.md\n",
+        ),
+        false,
+    );
+    assert_eq!(
+        text(&after, "a.md"),
+        "---\nname: \"\\\"Bake\\\" it\"\ndescription: \"Rule: see [[b]] #12\"\n---\n"
+    );
+}
+
+#[test]
+fn a_note_that_the_host_wrote_is_adopted_with_no_text_lost() {
+    let hook = format!("{}end", "word ".repeat(40));
+    let before = memory(&format!(
+        "=== MEMORY.md\n- [Rye](project_rye.md) — {hook}\n=== project_rye.md\n---\nname: Why rye sinks\ndescription: Rye\ntype: feedback\n---\nBody.\n=== sub/user_b.md\n# Oats\n[[Why rye sinks]] [[rye]]\n"
+    ));
+    let (after, _) = fix(&before, false);
+    assert_eq!(errors(&after), [""; 0]);
+    assert_eq!(
+        text(&after, "project_rye.md"),
+        format!(
+            "---\nname: project_rye\ntitle: Why rye sinks\ndescription: Rye\nmetadata:\n  type: feedback\n  evidence: read\n---\nBody.\n\n{hook}\n"
+        )
+    );
+    assert_eq!(
+        text(&after, "sub/user_b.md"),
+        "---\nname: user_b\ndescription: Oats\nmetadata:\n  type: user\n  evidence: read\n---\n\n# Oats\n[[project_rye]] [[project_rye]]\n"
+    );
+}
+
+#[test]
+fn links_from_another_branch_follow_what_replaced_their_target() {
+    let before = plain(
+        "=== MEMORY.md\n<<<<<<< a\n- [A](a.md)\n=======\n- [Old](old.md)\n>>>>>>> b\n- [Gone](gone.md) — hook\n=== a.md\n[[old]] [[never]]\n=== new.md\n---\nreplaces: [old]\n---\n",
+    );
+    let (after, _) = fix(&before, false);
+    assert_eq!(
+        (text(&after, "MEMORY.md"), text(&after, "a.md")),
+        ("- [A](a.md)\n- [Old](new.md)\n- [Gone](gone.md) — hook\n", "[[new]] [[never]]\n")
+    );
+    let (after, _) = fix(&before, true);
+    assert_eq!(
+        (text(&after, "MEMORY.md"), text(&after, "a.md")),
+        ("- [A](a.md)\n- [Old](new.md)\n", "[[new]] never\n")
+    );
+}
+
+#[test]
+fn no_fix_crosses_a_ceiling() {
+    let notes: String = (0..210).map(|number| format!("=== n{number}.md +\n")).collect();
+    let (after, repairs) = fix(&plain(&format!("=== MEMORY.md\n# Memory\n{notes}")), false);
+    assert_eq!(
+        (text(&after, "MEMORY.md").lines().count(), repairs.held_back.len(), errors(&after).len()),
+        (200, 12, 0)
+    );
+
+    let before = memory(
+        "=== MEMORY.md\n- [A](a.md)\n=== a.md\nText.\n=== b.md +\n=== quota.lock\nchars_max=9999\nnote_chars_max=10\npointers_max=1\n",
+    );
+    let (_, repairs) = fix(&before, false);
+    assert_eq!((repairs.plan.is_empty(), repairs.held_back.len()), (true, 2));
+}
+
+#[test]
+fn a_rule_that_is_off_for_a_path_leaves_it_alone() {
+    let levels =
+        Levels::parse(&"[paths.'old/**']\norphan-note = 'off'".into(), &Linter::new()).unwrap();
+    let before = memory("=== MEMORY.md\n=== old/a.md +\n");
+    assert!(
+        Linter::new().with_levels(levels).fix(&before, &Surroundings::new(), false).plan.is_empty()
+    );
+}
