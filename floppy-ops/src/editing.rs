@@ -172,7 +172,9 @@ impl Session {
         const SHOWN: usize = 6;
         let grows = |location: &Location| {
             plan.get(location).is_some_and(|change| {
-                change.after().map(<[u8]>::len) > change.before().map(<[u8]>::len)
+                let before =
+                    change.moved_from().and_then(|from| plan.get(from)).unwrap_or(change).before();
+                change.after().map(<[u8]>::len) > before.map(<[u8]>::len)
             })
         };
         let grown: Vec<&str> = plan

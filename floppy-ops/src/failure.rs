@@ -108,6 +108,9 @@ impl From<Error> for Failure {
                 (Kind::NotFound, "`floppy undo --list` shows what can be undone")
             }
             Error::Git { .. } => (Kind::Git, "mend what git reports, and try again"),
+            Error::Io { action, .. } if action.contains("read-only") => {
+                (Kind::Io, "if it may be changed, make it writable with `chmod u+w`")
+            }
             Error::Occupied(_) => (Kind::Refused, "move it out of the way, and try again"),
             _ => (
                 Kind::Io,

@@ -1,9 +1,9 @@
 //! Sorts pointers into groups by the words of their names and by their notes' links.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use floppy_model::{Memory, NoteType, RelPath};
+use floppy_model::{Memory, NoteType};
 use floppy_text::Analyzer;
 
 use super::blocks::{Block, Kind};
@@ -40,56 +40,105 @@ pub(super) fn cluster(
         return vec![(heading.to_owned(), members.to_vec())];
     }
     let mut analyzer = Analyzer::new(memory.config().language());
-    let mut holders: BTreeMap<String, (String, Vec<usize>)> = BTreeMap::new();
-    for member in members {
-        for (stem, word) in words(&mut analyzer, &name_of(&blocks[*member])) {
-            holders.entry(stem).or_insert((word, Vec::new())).1.push(*member);
+    let names: Names = members
+        .iter()
+        .map(|member| (*member, words(&mut analyzer, &name_of(&blocks[*member]))))
+        .collect();
+    let mut groups = seeds(&names, size);
+    let seeded: BTreeSet<usize> = groups.iter().flatten().copied().collect();
+    let features: BTreeMap<usize, BTreeSet<String>> = members
+        .iter()
+        .map(|member| (*member, features(memory, &mut analyzer, &blocks[*member])))
+        .collect();
+
+    // For each feature, how many pointers have it, and the share of each seed that does.
+    let mut spread: BTreeMap<&str, (f64, BTreeMap<usize, f64>)> = BTreeMap::new();
+    features.values().flatten().for_each(|feature| spread.entry(feature).or_default().0 += 1.0);
+    for (number, group) in groups.iter().enumerate() {
+        for feature in group.iter().flat_map(|member| &features[member]) {
+            *spread.entry(feature).or_default().1.entry(number).or_default() +=
+                1.0 / group.len() as f64;
         }
     }
-    // The word that the most free pointers share names the next group.
-    let least = (size / 5).max(3);
-    holders.retain(|_, (_, holding)| (least..=size).contains(&holding.len()));
-    let (mut groups, mut homes) = (Vec::new(), BTreeMap::new());
-    while let Some(stem) = holders
-        .iter()
-        .min_by_key(|(_, (_, holding))| Reverse(holding.len()))
-        .map(|(stem, _)| stem.clone())
-    {
-        let (word, holding) = holders.remove(&stem).unwrap_or_default();
-        homes.extend(holding.iter().map(|member| (*member, groups.len())));
-        groups.push((stem, title_of(&word), holding));
-        holders.retain(|_, (_, holding)| {
-            holding.retain(|member| !homes.contains_key(member));
-            holding.len() >= least
-        });
-    }
-
-    let by_path: BTreeMap<&RelPath, usize> = homes
-        .iter()
-        .filter_map(|(member, home)| Some((blocks[*member].note?.path(), *home)))
-        .collect();
     let mut others = Vec::new();
-    for member in members.iter().filter(|member| !homes.contains_key(member)) {
-        let block = &blocks[*member];
-        let said = words(&mut analyzer, &format!("{} {}", name_of(block), block.text));
-        let mut votes: Vec<usize> =
-            groups.iter().map(|(stem, ..)| 2 * usize::from(said.contains_key(stem))).collect();
-        let linked = block.note.into_iter().flat_map(|note| {
-            note.links().iter().filter_map(|link| memory.linked_note(note.path(), link))
-        });
-        linked.filter_map(|note| by_path.get(note.path())).for_each(|home| votes[*home] += 1);
-        let open = groups
-            .iter_mut()
-            .zip(votes)
-            .filter(|((.., holding), votes)| *votes > 0 && holding.len() < size);
-        open.min_by_key(|(_, votes)| Reverse(*votes))
-            .map_or(&mut others, |((.., holding), _)| holding)
+    for member in members.iter().filter(|member| !seeded.contains(member)) {
+        let mut pulls = vec![0.0; groups.len()];
+        for (holders, shares) in features[member].iter().map(|feature| &spread[feature.as_str()]) {
+            let rarity = (members.len() as f64 / holders).ln();
+            shares.iter().for_each(|(number, share)| pulls[*number] += share * rarity * rarity);
+        }
+        let open =
+            groups.iter_mut().zip(pulls).filter(|(group, pull)| *pull > 0.0 && group.len() < size);
+        open.max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(&mut others, |(group, _)| group)
             .push(*member);
     }
     others.sort_by_cached_key(|member| name_of(&blocks[*member]));
     let parts = others.chunks(others.len().div_ceil(others.len().div_ceil(size).max(1)).max(1));
     let others = parts.map(|part| (heading.unwrap_or(OTHER).to_owned(), part.to_vec()));
-    groups.into_iter().map(|(_, title, holding)| (title, holding)).chain(others).collect()
+    groups.into_iter().map(|group| (title(&names, &group), group)).chain(others).collect()
+}
+
+/// For each pointer, the words of its name by their stems.
+type Names = BTreeMap<usize, BTreeMap<String, String>>;
+
+/// The pointers that share the commonest word, then those of the rest that share the next, and so on.
+fn seeds(names: &Names, size: usize) -> Vec<Vec<usize>> {
+    let mut holders: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+    for (member, words) in names {
+        words.keys().for_each(|stem| holders.entry(stem).or_default().extend([*member]));
+    }
+    let mut holders: Vec<BTreeSet<usize>> =
+        holders.into_values().filter(|holding| (2..=size).contains(&holding.len())).collect();
+    let (mut seeds, enough) = (Vec::new(), (names.len() * 2).div_ceil(size));
+    while let Some(seed) = holders.iter().min_by_key(|holding| Reverse(holding.len())).cloned() {
+        if seeds.len() >= enough && seed.len() * 3 < size.max(9) {
+            break;
+        }
+        holders.retain_mut(|holding| {
+            holding.retain(|member| !seed.contains(member));
+            holding.len() >= 2
+        });
+        seeds.push(seed.into_iter().collect());
+    }
+    seeds
+}
+
+/// The words of a pointer and of its note's description, and the notes that it is or links to.
+fn features(memory: &Memory, analyzer: &mut Analyzer, block: &Block) -> BTreeSet<String> {
+    let said = format!(
+        "{} {}",
+        block.text,
+        block.note.and_then(|note| note.description()).unwrap_or_default()
+    );
+    let linked = block.note.into_iter().flat_map(|note| {
+        note.links().iter().filter_map(|link| memory.linked_note(note.path(), link))
+    });
+    words(analyzer, &said)
+        .into_keys()
+        .chain(linked.chain(block.note).map(|note| note.path().to_string()))
+        .collect()
+}
+
+/// The word that is most the group's own, and the next if that one names less than half of it.
+fn title(names: &Names, group: &[usize]) -> String {
+    let mut counts: BTreeMap<&str, (usize, &str)> = BTreeMap::new();
+    for (stem, word) in group.iter().flat_map(|member| &names[member]) {
+        counts.entry(stem).or_insert((0, word)).0 += 1;
+    }
+    let is_general = |stem: &str| {
+        names.values().filter(|words| words.contains_key(stem)).count() * 2 > names.len()
+    };
+    let mut common: Vec<(&str, (usize, &str))> = counts.into_iter().collect();
+    common.sort_by_key(|(_, (count, _))| Reverse(*count));
+    let mut own =
+        common.into_iter().filter(|(stem, _)| !is_general(stem)).map(|(_, counted)| counted);
+    match (own.next(), own.next()) {
+        (Some((count, first)), Some((2.., second))) if count * 2 < group.len() => {
+            title_of(&format!("{first}, {second}"))
+        }
+        (first, _) => title_of(first.map_or(OTHER, |(_, word)| word)),
+    }
 }
 
 /// What a reader would find under `title`: its headings, then its commonest words.
