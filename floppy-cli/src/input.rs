@@ -50,3 +50,9 @@ pub(crate) fn open_editor(file: &Path) -> Result<(), Failure> {
         format!("check $EDITOR; the draft is kept at {}", file.display()),
     ))
 }
+
+/// Asks on stderr and reads one line. `None` at the end of the input.
+pub(crate) fn answer(question: &str) -> Option<String> {
+    crate::ui::say(&question);
+    io::stdin().lines().next()?.ok().map(|line| line.trim().to_owned())
+}

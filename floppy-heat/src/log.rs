@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use floppy_model::{Date, Memory, Note, days_between, parse_date};
+use floppy_model::{Date, Memory, Note, RelPath, days_between, parse_date};
 
 /// How one note was read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,6 +92,25 @@ impl HeatLog {
         let mut hot: Vec<_> = heats.filter(|(_, heat)| heat.reads > 0).collect();
         hot.sort_by_key(|(_, heat)| std::cmp::Reverse((heat.reads, heat.last)));
         hot
+    }
+
+    /// The shared project notes with at least five reads and a twentieth of all reads.
+    pub fn hottest<'a>(&self, memory: &'a Memory) -> Vec<&'a Note> {
+        let least = self.reads().div_ceil(20).max(5);
+        self.hot(memory)
+            .into_iter()
+            .filter(|(note, heat)| note.scope().is_corpus() && heat.reads >= least)
+            .map(|(note, _)| note)
+            .collect()
+    }
+
+    /// Whether the note at `path`, or each note in the folder of the index there, was never read.
+    pub fn is_unopened(&self, memory: &Memory, path: &RelPath) -> bool {
+        let is_unread = |note: &Note| self.heat_of(note).reads == 0;
+        let below = || memory.notes().filter(|note| note.path().inside(path.dir()).is_some());
+        memory
+            .note(path.as_str())
+            .map_or_else(|| below().next().is_some() && below().all(is_unread), is_unread)
     }
 
     /// The shared project notes that were never read; none while the log is too short to tell.

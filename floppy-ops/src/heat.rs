@@ -74,6 +74,10 @@ pub struct Temperatures {
     hot: Vec<Hot>,
     /// Null while the log is too short to tell.
     cold: Option<Vec<RelPath>>,
+    /// The notes that are read often and that the router does not name.
+    for_router: Vec<RelPath>,
+    /// The router's pointers that led to no read. Null while the log is too short to tell.
+    unopened: Option<Vec<RelPath>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -99,7 +103,28 @@ pub fn report(session: &Session) -> Result<Temperatures, Failure> {
     let cold = log
         .can_tell_cold()
         .then(|| log.cold(&memory).iter().map(|note| note.path().clone()).collect());
-    Ok(Temperatures { reads: log.reads(), since: log.since(), hot: hot.collect(), cold })
+    let router = memory.router().map(|router| floppy_index::Index::new(&memory, router));
+    let named: Vec<&RelPath> = router
+        .iter()
+        .flat_map(|router| router.pointers())
+        .filter_map(|pointer| pointer.target())
+        .collect();
+    let for_router = log
+        .hottest(&memory)
+        .into_iter()
+        .map(|note| note.path())
+        .filter(|path| router.is_some() && !named.contains(path));
+    let unopened = log.can_tell_cold().then(|| {
+        named.iter().copied().filter(|path| log.is_unopened(&memory, path)).cloned().collect()
+    });
+    Ok(Temperatures {
+        reads: log.reads(),
+        since: log.since(),
+        hot: hot.collect(),
+        cold,
+        for_router: for_router.cloned().collect(),
+        unopened,
+    })
 }
 
 const LISTED: usize = 10;
@@ -111,7 +136,7 @@ fn list(
 ) -> fmt::Result {
     let all = lines.len();
     if all > 0 {
-        writeln!(f, "\n{title}: {}", count(all, "note"))?;
+        writeln!(f, "\n{title}: {all}")?;
     }
     lines.take(LISTED).try_for_each(|line| writeln!(f, "  {line}"))?;
     if all > LISTED {
@@ -133,6 +158,16 @@ impl fmt::Display for Temperatures {
             self.hot.iter().map(|hot| {
                 format!("{:>4}  {}  {}", hot.reads, hot.last.unwrap_or(since), hot.path)
             }),
+        )?;
+        list(
+            f,
+            "Hot enough for a line in the router",
+            self.for_router.iter().map(RelPath::to_string),
+        )?;
+        list(
+            f,
+            "Router lines that nobody opens",
+            self.unopened.as_deref().unwrap_or_default().iter().map(RelPath::to_string),
         )?;
         match &self.cold {
             Some(cold) => list(f, "Never opened", cold.iter().map(RelPath::to_string)),

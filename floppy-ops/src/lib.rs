@@ -19,6 +19,7 @@
 //! ```
 
 pub mod add;
+pub mod consolidate;
 pub mod edit;
 mod editing;
 pub mod env;
@@ -33,6 +34,7 @@ pub mod now;
 mod outcome;
 pub mod overview;
 pub mod quota;
+mod review_file;
 pub mod search;
 mod session;
 pub mod show;

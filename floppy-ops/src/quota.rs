@@ -159,6 +159,8 @@ pub(crate) fn first_lock(memory: &Memory) -> Plan {
 #[derive(Debug, Serialize)]
 pub struct Moved {
     caps: Vec<CapMove>,
+    /// What was tried before a raise.
+    last_pass: Option<String>,
     #[serde(flatten)]
     written: Written,
 }
@@ -195,7 +197,9 @@ fn ratchet(
         })?;
     let mut plan = Plan::new();
     plan.write(lock.path(), Some(lock.text()), &CapMove::apply(&caps, lock.as_str()));
-    Ok(Moved { caps, written: pending.commit(&plan, command)? })
+    let is_raise = caps.iter().any(|cap| cap.from.is_some_and(|from| cap.to > from));
+    let last_pass = is_raise.then(|| crate::consolidate::last_pass(&memory));
+    Ok(Moved { caps, last_pass, written: pending.commit(&plan, command)? })
 }
 
 impl fmt::Display for Moved {
@@ -210,6 +214,7 @@ impl fmt::Display for Moved {
                 Thousands(cap.chars)
             )?;
         }
+        self.last_pass.iter().try_for_each(|sentence| writeln!(f, "{sentence}"))?;
         self.written.fmt(f)
     }
 }

@@ -56,6 +56,13 @@ const WORK: &[Work] = &[
         targets: &[(150, 5.0), (10_000, 0.6)],
     },
     Work { name: "add", run: add, proof: "created", rounds: 9, targets: &[(10_000, 4.0)] },
+    Work {
+        name: "consolidate",
+        run: |at, _, _| at.run(&["consolidate"]),
+        proof: "note-2",
+        rounds: 3,
+        targets: &[(10_000, 25.0)],
+    },
 ];
 
 fn add(sandbox: &Sandbox, corpus: &Corpus, round: usize) -> Run {

@@ -3,6 +3,7 @@
 
 mod bench;
 mod docs;
+mod pairs;
 mod recall;
 #[cfg(test)]
 mod tidy;
@@ -19,6 +20,12 @@ enum Task {
     Bench(bench::Options),
     /// Write the generated pages under docs/
     Docs,
+    /// Plant pairs in a memory, and compare how consolidate and TF-IDF alone rank them
+    Pairs {
+        /// A folder of notes, which is only read; without it, a generated memory
+        #[arg(long)]
+        dir: Option<PathBuf>,
+    },
     /// Measure search quality on LoCoMo, beside plain FTS5
     Recall {
         /// The data set's JSON file, from snap-research/LoCoMo
@@ -31,6 +38,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Docs => docs::write(),
+        Task::Pairs { dir } => pairs::run(dir.as_deref()),
         Task::Recall { locomo } => recall::run(&locomo),
     }
 }

@@ -1,5 +1,6 @@
 //! The commands, in the groups of the help. Each only wires arguments to one operation.
 
+mod consolidate;
 mod plumbing;
 mod read;
 mod set_up;

@@ -30,6 +30,8 @@ pub(crate) enum Tend {
         #[arg(value_name = "SLUG")]
         slugs: Vec<String>,
     },
+    /// Propose merges, rewrites and deletions, and apply those that are approved
+    Consolidate(super::consolidate::ConsolidateArgs),
 }
 
 #[derive(clap::Args)]
@@ -85,6 +87,7 @@ impl Tend {
     pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
         match self {
             Self::Lint(args) => args.run(session, ui),
+            Self::Consolidate(args) => args.run(session, ui),
             Self::Explain { rule } => ui.show(lint::explain(rule.as_deref())),
             Self::Index { action: None } => ui.show(index::tree(session)),
             Self::Index { action: Some(IndexAction::Split { half }) } => {

@@ -3,6 +3,7 @@
 
 #[cfg(unix)]
 mod bad_input;
+mod consolidating;
 mod init;
 #[cfg(unix)]
 mod layouts;

@@ -1,0 +1,110 @@
+//! `consolidate`, and its review at a terminal.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use floppy_consolidate::{Decision, Kind, Proposal, Verdict};
+use floppy_ops::{Failure, Session, consolidate};
+
+use crate::input;
+use crate::ui::{Finish, Ui, say};
+
+#[derive(clap::Args)]
+pub(crate) struct ConsolidateArgs {
+    /// Only proposals with a note in this half
+    half: Option<String>,
+    /// The most proposals
+    #[arg(short = 'n', long, value_name = "N", default_value = "10")]
+    limit: NonZeroUsize,
+    /// Write them to a TOML file, to be answered there
+    #[arg(long, value_name = "FILE", group = "answers")]
+    plan: Option<PathBuf>,
+    /// Apply the answers in that file, as one operation
+    #[arg(long, value_name = "FILE", group = "answers")]
+    apply: Option<PathBuf>,
+    /// Answer them one by one at a terminal
+    #[arg(long, group = "answers")]
+    review: bool,
+    /// Apply the proposal with this id
+    #[arg(long, value_name = "ID", conflicts_with = "answers")]
+    approve: Vec<String>,
+    /// Decline the proposal with this id, until its notes change
+    #[arg(long, value_name = "ID", conflicts_with = "answers")]
+    decline: Vec<String>,
+    /// Why it is declined
+    #[arg(long, value_name = "TEXT", requires = "decline")]
+    reason: Option<String>,
+}
+
+impl ConsolidateArgs {
+    pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
+        if let Some(file) = &self.apply {
+            return ui.show(consolidate::apply_file(session, file));
+        }
+        let approved = self.approve.into_iter().map(|id| (id, Verdict::Approve));
+        let answers: Vec<_> =
+            approved.chain(self.decline.into_iter().map(|id| (id, Verdict::Decline))).collect();
+        if !answers.is_empty() {
+            let mut decisions = consolidate::decisions(session, &answers)?;
+            decisions.iter_mut().for_each(|decision| decision.reason.clone_from(&self.reason));
+            return ui.show(consolidate::apply(session, &decisions));
+        }
+        if self.review && !input::is_at_terminal() {
+            return Err(Failure::usage(
+                "`--review` needs a terminal",
+                "use `--plan FILE`, and then `--apply FILE`",
+            ));
+        }
+        let proposed = consolidate::list(
+            session,
+            self.half.as_deref(),
+            Some(self.limit.get()),
+            self.plan.as_deref(),
+        )?;
+        if !self.review || proposed.pass.proposals.is_empty() {
+            return ui.show(Ok(proposed));
+        }
+        let decisions: Vec<Decision> =
+            proposed.pass.proposals.iter().map_while(|proposal| ask(session, proposal)).collect();
+        ui.show(consolidate::apply(session, &decisions))
+    }
+}
+
+/// `None` ends the review. What was answered so far still counts.
+fn ask(session: &Session, proposal: &Proposal) -> Option<Decision> {
+    say(&format!("\n{proposal}"));
+    let mut decision = Decision::new(proposal, Verdict::Approve);
+    let takes_text = proposal.kind != Kind::Delete;
+    let plain = if proposal.kind == Kind::Rewrite { "mark as superseded" } else { "apply" };
+    let yes = if proposal.notes.len() > 1 { format!("[y] {plain}, ") } else { String::new() };
+    let choices = format!(
+        "{yes}{}[n] decline, [Enter] skip, [q] finish:",
+        if takes_text { "[e] write the text, " } else { "" }
+    );
+    loop {
+        match input::answer(&choices)?.to_lowercase().as_str() {
+            "y" | "yes" if !yes.is_empty() => {}
+            "e" if takes_text => match write_body(session, proposal) {
+                Ok(body) if !body.trim().is_empty() => decision.body = Some(body),
+                Ok(_) => continue,
+                Err(failure) => {
+                    say(&failure);
+                    continue;
+                }
+            },
+            "n" | "no" => {
+                (decision.verdict, decision.reason) = (Verdict::Decline, input::answer("Why?"))
+            }
+            "" | "s" => decision.verdict = Verdict::Skip,
+            "q" => return None,
+            _ => continue,
+        }
+        return Some(decision);
+    }
+}
+
+fn write_body(session: &Session, proposal: &Proposal) -> Result<String, Failure> {
+    let file = consolidate::draft(session, proposal)?;
+    input::open_editor(&file)?;
+    Ok(floppy_repo::read_text(&file)?.unwrap_or_default().as_str().to_owned())
+}

@@ -1,0 +1,37 @@
+//! The short list for a consolidation pass.
+//!
+//! [`propose`] ranks what could be merged, rewritten or deleted, and gives its reasons as
+//! numbers and dates. It changes nothing. A person's [`Decision`]s are then [`apply`]ed as one
+//! plan, and the [`Record`] keeps a declined proposal from coming back.
+//!
+//! ```
+//! use floppy_consolidate::{Kind, Options, propose};
+//! use floppy_model::{Layout, Memory};
+//!
+//! let memory = Memory::from_texts(Layout::plain(), [
+//!     ("port.md", "---\ndescription: The staging port is 5433\nas_of: 2026-01-05\n---\n"),
+//!     ("port-new.md", "---\ndescription: The staging port is 6543\nas_of: 2026-04-01\n---\n"),
+//! ])?;
+//! let pass = propose(&memory, &Options::default());
+//! assert_eq!((pass.proposals[0].kind, pass.proposals[0].notes[0].as_str()), (Kind::Rewrite, "port.md"));
+//! # Ok::<(), floppy_model::PathError>(())
+//! ```
+//!
+//! This crate touches no disk, clock, environment or terminal.
+
+mod candidates;
+mod decision;
+mod diff;
+mod graph;
+mod pair;
+mod profile;
+mod proposal;
+mod record;
+mod review_file;
+mod single;
+mod succession;
+
+pub use decision::{Decision, Outcome, Verdict, apply};
+pub use proposal::{Kind, Options, Pass, Proposal, propose};
+pub use record::{PastPass, Record, TomlError};
+pub use review_file::{read_review, write_review};
