@@ -10,7 +10,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use floppy_model::{Config, Date, Layout, Memory, NewNote};
+use floppy_model::{Citation, Config, Date, Frontmatter, Layout, Memory, NewNote};
 
 /// A vocabulary, and the memories written in it.
 pub struct Corpus {
@@ -46,9 +46,18 @@ impl Corpus {
         (0..words).map(word).collect::<Vec<_>>().join(" ")
     }
 
+    /// The path and the 200 lines of the source file that the note with this number may cite.
+    pub fn code(&self, note: usize) -> (String, String) {
+        let rng = &mut Rng::with_seed(!(note as u64));
+        (
+            format!("src/{}/file-{note}.rs", note % 97),
+            (0..200).map(|_| self.prose(rng, 5) + ";\n").collect(),
+        )
+    }
+
     /// The files of a memory with `notes` notes of about 1,400 characters, under three levels of index.
     ///
-    /// Each note has two wikilinks, and `note-2` nearly repeats `note-1`.
+    /// Each note has two wikilinks, each whose number ends in 5 has a citation, and `note-2` nearly repeats `note-1`.
     pub fn files(&self, notes: usize) -> BTreeMap<String, String> {
         let fan = (notes as f64).cbrt() as usize + 2;
         let mut files: BTreeMap<String, String> = BTreeMap::new();
@@ -64,6 +73,18 @@ impl Corpus {
                 "{fact}.\n\n**Why:** {why} `{name}`.\n\n**How to apply:** {how}. See [[note-{first}]] and [[note-{second}]]."
             );
             note.as_of = Some(Date::constant(2026, 1, 1));
+            let mut text = note.to_string();
+            if number % 10 == 5 {
+                let (path, code) = self.code(number);
+                let cited = format!("{path}:20-30")
+                    .parse::<Citation>()
+                    .and_then(|cited| cited.pinned(code.as_bytes()));
+                text = Frontmatter::set_list(
+                    &text,
+                    "cites",
+                    &[cited.expect("lines that exist").to_string()],
+                );
+            }
             let mut point = |index: String, target: &str| {
                 *files.entry(index).or_default() += &format!("- [Title]({target}) — hook\n")
             };
@@ -74,7 +95,7 @@ impl Corpus {
                 point(format!("{half}/INDEX.md"), &format!("{group}/INDEX.md"));
             }
             point(format!("{half}/{group}/INDEX.md"), &format!("{}.md", note.slug));
-            files.insert(format!("{half}/{group}/{}.md", note.slug), note.to_string());
+            files.insert(format!("{half}/{group}/{}.md", note.slug), text);
         }
         files.insert(
             "quota.lock".to_owned(),

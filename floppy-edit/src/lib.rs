@@ -34,6 +34,7 @@ mod route;
 mod slug;
 mod split;
 pub mod status;
+mod three_way;
 mod whereabouts;
 
 pub use add::Draft;
@@ -46,4 +47,5 @@ pub use merge::{joined_body, paragraphs};
 pub use relocate::Successor;
 pub use route::pointer_for;
 pub use slug::Slug;
+pub use three_way::{Merged, merge_versions};
 pub use whereabouts::Whereabouts;

@@ -115,3 +115,36 @@ fn nested(content: &str, section: &str, level: usize) -> Result<String, EditErro
         .trim_end()
         .to_owned())
 }
+
+/// The table rows of `before` that `after` lacks, each by its first cell.
+///
+/// With `marks`, only a row whose last cell holds one of them counts.
+pub fn lost_rows(before: &str, after: &str, marks: &[&str]) -> Vec<String> {
+    fn rows(text: &str) -> Vec<(String, &str)> {
+        let is_rule = |line: &str| {
+            line.starts_with('|') && line.contains('-') && line.chars().all(|c| "|-: ".contains(c))
+        };
+        let lines: Vec<&str> = text.lines().map(str::trim).chain([""]).collect();
+        let rows = lines
+            .windows(2)
+            .filter(|pair| pair[0].starts_with('|') && !is_rule(pair[0]) && !is_rule(pair[1]));
+        rows.map(|pair| {
+            let cells = pair[0][1..].trim_end_matches('|');
+            let first = cells.split('|').next().unwrap_or_default();
+            (
+                first.replace("**", "").trim().to_owned(),
+                cells.rsplit('|').next().unwrap_or_default(),
+            )
+        })
+        .collect()
+    }
+    let kept: std::collections::BTreeSet<String> =
+        rows(after).into_iter().map(|(name, _)| name).collect();
+    let is_protected =
+        |last: &str| marks.is_empty() || marks.iter().any(|mark| last.contains(mark));
+    rows(before)
+        .into_iter()
+        .filter(|(name, last)| is_protected(last) && !kept.contains(name))
+        .map(|(name, _)| name)
+        .collect()
+}

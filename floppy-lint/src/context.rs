@@ -4,10 +4,33 @@ use std::sync::OnceLock;
 
 use floppy_heat::HeatLog;
 use floppy_index::Tree;
-use floppy_model::{Date, Link, Location, Memory, RelPath, Text, Unreadable};
+use floppy_model::{Citation, Date, Drift, Link, Location, Memory, RelPath, Text, Unreadable};
 use floppy_quota::{Quota, Usage};
 
-type Exists = Box<dyn Fn(&RelPath) -> bool + Send + Sync>;
+type Ask<Answer> = Box<dyn Fn(&RelPath) -> Answer + Send + Sync>;
+
+/// A file of the project that a note cites.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Code {
+    /// What it holds.
+    Content(Vec<u8>),
+    /// There is no such file.
+    Gone,
+    /// It could not be read.
+    Unknown,
+}
+
+impl Code {
+    /// What has become of a citation of this file, if that can be told.
+    pub fn drift(&self, citation: &Citation) -> Option<Drift> {
+        match self {
+            Self::Content(content) => Some(citation.drift(Some(content))),
+            Self::Gone => Some(Drift::Gone),
+            Self::Unknown => None,
+        }
+    }
+}
 
 /// What the caller gathered from outside the memory. What it leaves out is not checked.
 #[derive(Default)]
@@ -16,7 +39,8 @@ pub struct Surroundings {
     heat: Option<HeatLog>,
     config: Option<Text>,
     statuses: Option<Vec<(Location, Result<Text, Unreadable>)>>,
-    in_project: Option<Exists>,
+    in_project: Option<Ask<bool>>,
+    code: Option<Ask<Code>>,
 }
 
 impl Surroundings {
@@ -43,6 +67,11 @@ impl Surroundings {
     /// With the status files that exist outside the memory folder.
     pub fn with_statuses(self, statuses: Vec<(Location, Result<Text, Unreadable>)>) -> Self {
         Self { statuses: Some(statuses), ..self }
+    }
+
+    /// With a reader for the project's files that notes cite.
+    pub fn with_code(self, read: impl Fn(&RelPath) -> Code + Send + Sync + 'static) -> Self {
+        Self { code: Some(Box::new(read)), ..self }
     }
 
     /// With a test for whether the project has a file, for links that leave the memory.
@@ -112,6 +141,11 @@ impl<'a> Context<'a> {
             leaves && exists(&from_note)
                 || RelPath::new(link.target()).is_ok_and(|path| exists(&path)),
         )
+    }
+
+    /// A file of the project, by its path from the top.
+    pub fn code(&self, path: &RelPath) -> Code {
+        self.surroundings.code.as_ref().map_or(Code::Unknown, |read| read(path))
     }
 
     pub(crate) fn config_text(&self) -> Option<&Text> {

@@ -1,5 +1,6 @@
 //! What a run of the linter found.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use floppy_model::{Location, Position, count};
@@ -43,9 +44,16 @@ pub struct Diagnostic {
     pub(crate) excerpt: Option<Excerpt>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
+    pub(crate) measure: Option<(String, usize)>,
 }
 
 impl Diagnostic {
+    /// What stays the same while other lines and other files change.
+    fn identity(&self) -> (&'static str, Severity, Option<&Location>, &str) {
+        let subject = self.measure.as_ref().map_or(&self.message, |(subject, _)| subject);
+        (self.rule, self.severity, self.location(), subject)
+    }
+
     /// The rule that found it.
     pub fn rule(&self) -> &'static str {
         self.rule
@@ -129,6 +137,25 @@ impl Findings {
     /// The faults in runs of one rule and severity.
     pub fn kinds(&self) -> impl Iterator<Item = &[Diagnostic]> {
         self.diagnostics.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule))
+    }
+
+    /// The faults that a change brought, given the findings from before it.
+    ///
+    /// A ceiling that was already passed counts only if its use has grown.
+    pub fn since(&self, before: &Self) -> Self {
+        let mut known: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        let used = |found: &Diagnostic| found.measure.as_ref().map_or(0, |(_, used)| *used);
+        for old in &before.diagnostics {
+            known.entry(old.identity()).or_default().push(used(old));
+        }
+        let brought = self.diagnostics.iter().filter(|new| {
+            known.get_mut(&new.identity()).and_then(Vec::pop).is_none_or(|old| used(new) > old)
+        });
+        Self {
+            notes: self.notes,
+            diagnostics: brought.cloned().collect(),
+            unchecked: self.unchecked.clone(),
+        }
     }
 
     /// What was not checked.

@@ -133,12 +133,12 @@ impl Linter {
     }
 
     fn grade(&self, rule: &dyn Rule, layout: &Layout, found: Finding) -> Option<Diagnostic> {
-        let Finding { location, excerpt, message, help, mild } = found;
+        let Finding { location, excerpt, message, help, mild, measure } = found;
         let severity = match self.level(rule, layout, location.as_ref()) {
             Level::Off => return None,
             Level::Error if !mild => Severity::Error,
             _ => Severity::Warning,
         };
-        Some(Diagnostic { rule: rule.name(), severity, location, excerpt, message, help })
+        Some(Diagnostic { rule: rule.name(), severity, location, excerpt, message, help, measure })
     }
 }

@@ -33,7 +33,7 @@ mod rules;
 #[cfg(test)]
 mod testing;
 
-pub use context::{Context, Surroundings};
+pub use context::{Code, Context, Surroundings};
 pub use diagnostic::{Diagnostic, Findings, Severity, Unchecked};
 pub use engine::Linter;
 pub use fixes::{Fixes, Repairs};

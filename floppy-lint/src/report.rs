@@ -16,12 +16,20 @@ pub struct Finding {
     pub(crate) message: String,
     pub(crate) help: Option<String>,
     pub(crate) mild: bool,
+    pub(crate) measure: Option<(String, usize)>,
 }
 
 impl Finding {
     /// Says what to do next.
     pub fn help(&mut self, help: impl AsRef<str>) -> &mut Self {
         self.help = Some(safe(help.as_ref()));
+        self
+    }
+
+    /// Marks it as a ceiling on `subject`, whose use is `used`. [`Findings::since`](crate::Findings::since)
+    /// then keeps it only if that has grown.
+    pub fn measuring(&mut self, subject: &str, used: usize) -> &mut Self {
+        self.measure = Some((subject.to_owned(), used));
         self
     }
 
@@ -108,6 +116,7 @@ impl Report {
             message: safe(message),
             help: None,
             mild: false,
+            measure: None,
         })
     }
 }

@@ -27,6 +27,7 @@
 //!
 //! This crate touches no disk, clock, environment or terminal.
 
+mod citation;
 mod config;
 mod date;
 mod document;
@@ -45,6 +46,7 @@ mod settings;
 mod text;
 mod words;
 
+pub use citation::{Citation, CitationError, Drift};
 pub use config::Config;
 pub use date::{DateError, days_between, parse_date};
 pub use document::Document;

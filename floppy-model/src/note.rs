@@ -173,6 +173,11 @@ impl Note {
         Some(named.trim_matches(['[', ']'])).filter(|name| !name.is_empty())
     }
 
+    /// The code that it rests on, as far as its `cites` can be read.
+    pub fn citations(&self) -> Vec<crate::Citation> {
+        self.values("cites").into_iter().filter_map(|item| item.parse().ok()).collect()
+    }
+
     /// Its former slugs, and those of the notes that it absorbed.
     pub fn replaces(&self) -> Vec<&str> {
         self.values("replaces")

@@ -29,6 +29,7 @@ pub(crate) fn options(session: &Session, site: &Site, memory: &Memory) -> Option
     let mut options = Options::default();
     (options.today, options.heat) =
         (Some(session.today()), heat::log(session, site).unwrap_or_default());
+    options.drifted = crate::drift::drifted(site, memory);
     options.record = Record::of(memory).unwrap_or_else(|error| {
         session.notice(format!(
             "{}, {error}; until it is mended, declined proposals come back",

@@ -79,6 +79,11 @@ pub fn edit(
             editor.memory().note(path.as_str()).map(|note| note.summary().to_owned())
         };
         let before = summary(editor);
+        revision.fields = attributes.keeping_citations(
+            &revision.fields,
+            editor.memory(),
+            std::slice::from_ref(&path),
+        )?;
         editor.revise(&path, &revision)?;
         let is_listed = floppy_index::Tree::new(editor.memory()).listing(&path).next().is_some();
         if is_listed && before != summary(editor) && editor.plan().changes().count() == 1 {
@@ -194,6 +199,11 @@ pub fn merge(
     session.edit(&format!("merge {} into {}", names.join(" "), into.name), |site, editor| {
         let notes = names.iter().map(|name| Target { name, if_rev: None }.find(site, editor));
         let (notes, into) = (notes.collect::<Result<Vec<_>, _>>()?, into.find(site, editor)?);
+        let fields = attributes.keeping_citations(
+            &fields,
+            editor.memory(),
+            &[std::slice::from_ref(&into), &notes].concat(),
+        )?;
         editor.merge(&notes, &into, body, &fields)?;
         let path = editor.relocate(&into, None, &whereabouts)?;
         Ok(Left::at(editor, Some(path)))

@@ -5,15 +5,15 @@ use std::fmt;
 use floppy_edit::{EditError, Editor, Fields, Whereabouts};
 use floppy_lint::Printer;
 use floppy_model::{
-    Audience, Date, Evidence, Location, Memory, NoteType, Plan, QUOTA_FILE, Scope, Subject,
-    Validity, days_between,
+    Audience, Date, Evidence, Location, Memory, NoteType, Plan, QUOTA_FILE, RelPath, Scope,
+    Subject, Validity, days_between,
 };
-use floppy_repo::{Side, Site, StatusFile};
+use floppy_repo::{Side, Site};
 use floppy_text::find_secrets;
 use serde::Serialize;
 
 use crate::write::secret_refusal;
-use crate::{Failure, FailureKind, Outcome, Session, Written, init, lint};
+use crate::{Failure, FailureKind, Outcome, Session, Written, drift, init, lint};
 
 /// What a write can bring about that its author should hear of at once.
 const WATCHED: [&str; 8] = [
@@ -38,6 +38,12 @@ pub struct Attributes {
     pub evidence: Option<Evidence>,
     /// The date of the evidence.
     pub as_of: Option<Date>,
+    /// The code that it rests on, each as `PATH[:LINES]`.
+    pub cite: Vec<String>,
+    /// The citations to drop.
+    pub uncite: Vec<String>,
+    /// Where the fact came from, as `host:session-id:line`.
+    pub source: Option<String>,
     /// Its half or group.
     pub half: Option<String>,
     /// The name of its scope.
@@ -55,6 +61,42 @@ impl Attributes {
         let mut fields = Fields::default();
         (fields.description, fields.note_type) = (self.description.clone(), self.note_type);
         (fields.evidence, fields.as_of) = (self.evidence, self.as_of);
+        let pinned =
+            self.cite.iter().map(|typed| Ok(drift::pin(session.site()?, typed)?.to_string()));
+        fields.cites =
+            Some(pinned.collect::<Result<Vec<_>, Failure>>()?).filter(|cites| !cites.is_empty());
+        fields.source = self.source.clone();
+        Ok(fields)
+    }
+
+    /// `fields` for a change to `notes`, whose other citations stay.
+    pub(crate) fn keeping_citations(
+        &self,
+        fields: &Fields,
+        memory: &Memory,
+        notes: &[RelPath],
+    ) -> Result<Fields, Failure> {
+        let mut old: Vec<&str> = notes
+            .iter()
+            .filter_map(|path| memory.note(path.as_str()))
+            .flat_map(|note| note.values("cites"))
+            .collect();
+        old.dedup();
+        if let Some(unknown) = self
+            .uncite
+            .iter()
+            .find(|place| drift::joined(&old, &[], &[(*place).clone()]).len() == old.len())
+        {
+            return Err(Failure::not_found(
+                format!("the note does not cite `{unknown}`"),
+                "`floppy verify NOTE` lists its citations",
+            ));
+        }
+        let mut fields = fields.clone();
+        if fields.cites.is_some() || !self.uncite.is_empty() {
+            fields.cites =
+                Some(drift::joined(&old, &fields.cites.unwrap_or_default(), &self.uncite));
+        }
         Ok(fields)
     }
 
@@ -132,11 +174,8 @@ impl Session {
         let pending = self.begin(site)?;
         let memory = site.load();
         let mut editor = Editor::new(&memory);
-        for (location, text) in [StatusFile::Project, StatusFile::Personal]
-            .into_iter()
-            .filter_map(|which| site.status(which))
-        {
-            if let (None, Ok(text)) = (location.in_memory(), text) {
+        for (location, text) in self.statuses(site) {
+            if let Ok(text) = text {
                 editor = editor.with_status(location, text);
             }
         }

@@ -100,6 +100,17 @@ impl From<Error> for Failure {
             Error::Config(_) => (Kind::Config, "correct that line"),
             Error::Unreadable { .. } => (Kind::Io, "make it a UTF-8 text file that you can read"),
             Error::Busy(_) => (Kind::Conflict, "try again when it has finished"),
+            Error::Locked(_) => (
+                Kind::Conflict,
+                "try again in a minute; if that session has ended, run `floppy lock release`",
+            ),
+            Error::NoRevision(_) => {
+                (Kind::NotFound, "give a commit, a branch, a tag or a day such as 2026-03-04")
+            }
+            Error::Shallow(_) => (
+                Kind::NotFound,
+                "fetch the rest with `git fetch --unshallow`; in GitHub Actions, set `fetch-depth: 0`",
+            ),
             Error::Stale(_) => (Kind::Conflict, "look at the file as it is now, and try again"),
             Error::Unfinished(_) => {
                 (Kind::Io, "mend the cause; the next command that writes finishes it")

@@ -3,13 +3,10 @@
 use std::fmt;
 
 use floppy_model::{Config, Location, Plan, ROUTER_FILE, RelPath, Settings, Text, count};
-use floppy_repo::{Project, Side, Site, StatusFile};
+use floppy_repo::{AGENTS_MARKER, Holding, Project, Side, Site, StatusFile};
 use serde::Serialize;
 
 use crate::{Failure, Outcome, Session, Written, lint, quota, stores, trust};
-
-/// What marks floppy's part of `AGENTS.md`.
-pub const AGENTS_MARKER: &str = "<!-- floppy:agents-section -->";
 
 const ROUTER: &str =
     "# Memory\n\nOne line for each note or half: what it holds, and when to open it.\n";
@@ -85,6 +82,16 @@ pub fn init(session: &Session, options: &Options) -> Result<Initialised, Failure
     }
     ignore_unshared(site, &mut plan)?;
     agents_section(site, &mut plan)?;
+    for holder in site.holders() {
+        for line in
+            site.merge_attributes(&holder).iter().filter(|_| holder.holding() == Holding::Code)
+        {
+            stores::add_line(site, &mut plan, &holder.git().root().join(".gitattributes"), line)?;
+        }
+        if !session.is_dry_run() {
+            site.install_merge_driver(&holder)?;
+        }
+    }
     let memory = site.load().after(&plan);
     if memory.notes().next().is_some() {
         plan.then(quota::first_lock(&memory));

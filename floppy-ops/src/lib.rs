@@ -19,17 +19,22 @@
 //! ```
 
 pub mod add;
+pub mod audit;
 pub mod consolidate;
+mod drift;
 pub mod edit;
 mod editing;
 pub mod env;
 mod failure;
 mod find;
 pub mod heat;
+pub mod history;
 pub mod index;
 pub mod init;
 pub mod links;
 pub mod lint;
+pub mod lock;
+pub mod merge_driver;
 pub mod now;
 mod outcome;
 pub mod overview;
@@ -39,9 +44,13 @@ pub mod search;
 mod session;
 pub mod show;
 pub mod start;
+pub mod status;
+pub mod store;
 mod stores;
 pub mod trust;
 pub mod undo;
+pub mod verify;
+pub mod wrap;
 mod write;
 
 pub use editing::{Attributes, Edited};

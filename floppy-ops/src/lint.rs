@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use floppy_lint::{Findings, Level, Levels, Linter, Printer, Surroundings};
-use floppy_model::{Config, Layout, Location, Memory, ROUTER_FILE, RelPath, count};
+use floppy_model::{Config, Layout, Location, Memory, ROUTER_FILE, RelPath, Text, count};
 use floppy_repo::{Site, StatusFile};
 use floppy_text::nearest;
 use serde::Serialize;
@@ -35,6 +35,8 @@ pub struct Linted<'a> {
     pub findings: Findings,
     /// What `--fix` did before they were gathered.
     pub fixed: Option<Fixed>,
+    /// How many findings `--since` left out, because they were there before.
+    earlier: Option<usize>,
     #[serde(skip)]
     site: &'a Site,
 }
@@ -46,8 +48,24 @@ pub fn lint(session: &Session) -> Result<Linted<'_>, Failure> {
     Ok(Linted {
         findings: linter(site)?.check(&memory, &surroundings(session, site)),
         fixed: None,
+        earlier: None,
         site,
     })
+}
+
+/// Checks only what has changed since a revision, by the rule that gates a commit.
+pub fn since<'a>(session: &'a Session, revision: &str) -> Result<Linted<'a>, Failure> {
+    let Linted { findings, site, .. } = lint(session)?;
+    let past = site.past(revision)?;
+    // A scope with no history is not part of the change.
+    let memory = crate::wrap::with_unheld(&past.memory, &session.load()?.1, &site.holders());
+    let brought = findings
+        .since(&linter(site)?.check(&memory, &surroundings_with(session, site, &past.statuses)));
+    let earlier = findings.diagnostics().len() - brought.diagnostics().len();
+    if earlier > 0 {
+        session.notice(format!("left out: {} that {revision} had too", count(earlier, "finding")));
+    }
+    Ok(Linted { findings: brought, fixed: None, earlier: Some(earlier), site })
 }
 
 /// The repairs that were made.
@@ -77,6 +95,7 @@ pub fn fix(session: &Session, allow_unsafe: bool) -> Result<Linted<'_>, Failure>
     Ok(Linted {
         findings: linter.check(&memory.after(&repairs.plan), &around),
         fixed: Some(fixed),
+        earlier: None,
         site,
     })
 }
@@ -182,26 +201,36 @@ pub(crate) fn findings(session: &Session, site: &Site, memory: &Memory) -> Findi
     linter.check(memory, &surroundings(session, site))
 }
 
+/// The same as [`surroundings`], with these versions of the status files.
+pub(crate) fn surroundings_with(
+    session: &Session,
+    site: &Site,
+    statuses: &[(Location, Text)],
+) -> Surroundings {
+    surroundings(session, site).with_statuses(
+        statuses.iter().map(|(location, text)| (location.clone(), Ok(text.clone()))).collect(),
+    )
+}
+
 pub(crate) fn surroundings(session: &Session, site: &Site) -> Surroundings {
     let mut around = Surroundings::new().with_today(session.today());
     if site.layout().is_plain() {
         return around;
     }
-    if let Some(log) = crate::heat::log(session, site) {
+    if let Some(log) = crate::heat::log(session, site).filter(|_| session.past().is_none()) {
         around = around.with_heat(log);
     }
     if let Some(config) = site.config_text() {
         around = around.with_config(config.clone());
     }
     if site.status_location(StatusFile::Project).is_some() {
-        let statuses = [StatusFile::Project, StatusFile::Personal]
-            .into_iter()
-            .filter_map(|which| site.status(which));
-        around = around.with_statuses(
-            statuses.filter(|(location, _)| location.in_memory().is_none()).collect(),
-        );
+        around = around.with_statuses(session.statuses(site));
     }
     let root = site.project().root().to_owned();
+    if session.past().is_none() {
+        let root = root.clone();
+        around = around.with_code(move |path| crate::drift::read(&root, path));
+    }
     around.with_project(move |path| root.join(path.as_str()).symlink_metadata().is_ok())
 }
 

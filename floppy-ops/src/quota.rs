@@ -61,9 +61,24 @@ pub fn ceilings(session: &Session) -> Result<Ceilings, Failure> {
         |path: &dyn fmt::Display, used, max| Measure { path: path.to_string(), used, max };
     let largest =
         memory.notes().filter(|note| note.scope().is_corpus()).max_by_key(|note| note.size());
-    let status = site
-        .status(StatusFile::Project)
-        .and_then(|(location, text)| Some((location, text.ok()?.size())));
+    let status = site.status_location(StatusFile::Project).and_then(|location| {
+        let inside = location
+            .in_memory()
+            .and_then(|path| memory.document(path.as_str()))
+            .map(|document| document.size());
+        let outside = || {
+            Some(
+                session
+                    .statuses(site)
+                    .into_iter()
+                    .find(|(known, _)| *known == location)?
+                    .1
+                    .ok()?
+                    .size(),
+            )
+        };
+        inside.or_else(outside).map(|size| (location, size))
+    });
     Ok(Ceilings {
         corpus: share(None),
         halves: usage

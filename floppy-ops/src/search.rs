@@ -20,6 +20,8 @@ pub(crate) struct ShownHit {
     #[serde(flatten)]
     pub(crate) hit: Hit,
     age_days: Option<i32>,
+    /// Whether the code that it cites has changed.
+    drifted: bool,
     /// The hit that it is linked with, if it matched nothing itself.
     via: Option<String>,
 }
@@ -45,10 +47,20 @@ pub fn search(
     }
     let site = session.site()?;
     query.filter.place = (!options.elsewhere).then(|| site.place());
-    let found = Searcher::of_site(site).with_progress(progress).search(&query)?;
+    let searcher = match session.past() {
+        Some(past) => past
+            .statuses
+            .iter()
+            .cloned()
+            .fold(Searcher::of_memory(&past.memory), |searcher, (location, text)| {
+                searcher.with_status(location, text)
+            }),
+        None => Searcher::of_site(site),
+    };
+    let found = searcher.with_progress(progress).search(&query)?;
     let mut hits = shown(session, found);
     if options.expand {
-        expand(session, &site.load(), &query, &mut hits);
+        expand(session, &session.load()?.1, &query, &mut hits);
     }
     Ok(Searched { hits })
 }
@@ -100,7 +112,18 @@ impl From<Error> for Failure {
 
 impl ShownHit {
     pub(crate) fn new(session: &Session, hit: Hit) -> Self {
-        Self { age_days: hit.as_of.map(|date| days_between(date, session.today())), hit, via: None }
+        let drifted =
+            session.site().ok().zip(hit.location.in_memory()).is_some_and(|(site, path)| {
+                session.past().is_none()
+                    && !crate::drift::cautions(site, &site.layout().scope(path), &hit.citations)
+                        .is_empty()
+            });
+        Self {
+            drifted,
+            age_days: hit.as_of.map(|date| days_between(date, session.today())),
+            hit,
+            via: None,
+        }
     }
 }
 
@@ -116,6 +139,9 @@ impl fmt::Display for ShownHit {
             .iter()
             .try_for_each(|description| write!(f, " — {}", clip(&one_line(description), 200)))?;
         write!(f, " [{}", standing(hit.evidence, self.age_days))?;
+        if self.drifted {
+            f.write_str("; drifted: its cited code has changed")?;
+        }
         if hit.scope != "project" {
             write!(f, "; {}", hit.scope)?;
         }

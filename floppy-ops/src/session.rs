@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use floppy_model::{Date, Memory};
-use floppy_repo::{Environment, Origin, Site};
+use floppy_model::{Date, Location, Memory, Text, Unreadable};
+use floppy_repo::{Environment, Origin, Past, Site, StatusFile};
 use jiff::Timestamp;
 use jiff::tz::Offset;
 
@@ -18,6 +18,7 @@ pub struct Session {
     dry_run: bool,
     today: Date,
     site: OnceLock<Site>,
+    past: OnceLock<Past>,
     notices: Mutex<Vec<String>>,
 }
 
@@ -31,6 +32,7 @@ impl Session {
             dry_run: false,
             today,
             site: OnceLock::new(),
+            past: OnceLock::new(),
             notices: Mutex::default(),
         }
     }
@@ -45,9 +47,45 @@ impl Session {
         self.dry_run
     }
 
-    /// Today's date in UTC.
+    /// Today's date in UTC, or the day that it looks back to.
     pub fn today(&self) -> Date {
-        self.today
+        self.past().and_then(|past| past.date).unwrap_or(self.today)
+    }
+
+    /// Makes it read the memory as it was at a date or a revision, if one is given.
+    pub fn look_back(&self, when: Option<&str>) -> Result<(), Failure> {
+        let Some(when) = when else { return Ok(()) };
+        let past = self.site()?.past(when)?;
+        past.commit.iter().for_each(|commit| {
+            self.notice(format!(
+                "this is the memory at commit {}, of {}",
+                commit.short(),
+                commit.date
+            ))
+        });
+        self.past.get_or_init(|| past);
+        Ok(())
+    }
+
+    pub(crate) fn past(&self) -> Option<&Past> {
+        self.past.get()
+    }
+
+    /// The status files that are kept outside the memory, the project's first.
+    pub(crate) fn statuses(&self, site: &Site) -> Vec<(Location, Result<Text, Unreadable>)> {
+        match self.past() {
+            Some(past) => past
+                .statuses
+                .iter()
+                .map(|(location, text)| (location.clone(), Ok(text.clone())))
+                .collect(),
+            None => {
+                let all = [StatusFile::Project, StatusFile::Personal]
+                    .into_iter()
+                    .filter_map(|which| site.status(which));
+                all.filter(|(location, _)| location.in_memory().is_none()).collect()
+            }
+        }
     }
 
     /// Where it runs.
@@ -87,7 +125,8 @@ impl Session {
 
     /// The site and everything in it.
     pub fn load(&self) -> Result<(&Site, Memory), Failure> {
-        self.site().map(|site| (site, site.load()))
+        self.site()
+            .map(|site| (site, self.past().map_or_else(|| site.load(), |past| past.memory.clone())))
     }
 
     /// Says something beside the result.

@@ -48,6 +48,9 @@ struct ShownNote {
     superseded_by: Option<String>,
     /// What a reader should know before believing it.
     cautions: Vec<String>,
+    drifted: bool,
+    cites: Vec<String>,
+    source: Option<String>,
     outline: Option<Vec<OutlineEntry>>,
     body: Option<String>,
     #[serde(skip)]
@@ -86,7 +89,7 @@ pub fn show(
         shown(session, site, &memory, document, part)
     };
     let notes: Vec<ShownNote> = names.iter().map(one).collect::<Result<_, _>>()?;
-    if !no_heat {
+    if !no_heat && session.past().is_none() {
         let read = notes.iter().filter(|note| note.is_note && note.body.is_some());
         crate::heat::log_quietly(
             session,
@@ -109,6 +112,10 @@ fn shown(
     let text = mask_secrets(document.as_str());
     let body = span(document, part)?.map(|span| text[span].replace("\r\n", "\n"));
     let as_of = note.and_then(Note::as_of);
+    let current = note.filter(|_| session.past().is_none());
+    let drift = current
+        .map(|note| crate::drift::cautions(site, note.scope(), &note.citations()))
+        .unwrap_or_default();
     Ok(ShownNote {
         slug: document.path().stem().to_owned(),
         path: document.path().clone(),
@@ -120,18 +127,25 @@ fn shown(
         age_days: as_of.map(|date| days_between(date, session.today())),
         scope: memory.layout().scope(document.path()).name(),
         superseded_by: note.and_then(Note::superseded_by).map(str::to_owned),
-        cautions: note.map(|note| cautions(site, note)).unwrap_or_default(),
+        cautions: note.map(|note| cautions(site, note, &drift)).unwrap_or_default(),
+        drifted: !drift.is_empty(),
+        cites: note
+            .map(|note| note.citations().iter().map(|cited| cited.place()).collect())
+            .unwrap_or_default(),
+        source: note.and_then(|note| note.value("source")).map(str::to_owned),
         outline: body.is_none().then(|| entries(document, &text)),
         body,
         is_note: note.is_some(),
     })
 }
 
-fn cautions(site: &Site, note: &Note) -> Vec<String> {
+fn cautions(site: &Site, note: &Note, drift: &[String]) -> Vec<String> {
     let superseded = note.superseded_by().map(|successor| format!("superseded by {successor}"));
     let elsewhere = (!note.scope().holds_at(&site.place()))
         .then(|| format!("not true here: its scope is {}", note.scope()));
-    superseded.into_iter().chain(elsewhere).collect()
+    let drift =
+        drift.iter().map(|what| format!("drifted, as {what}; see `floppy verify {}`", note.slug()));
+    superseded.into_iter().chain(elsewhere).chain(drift).collect()
 }
 
 fn span(document: &Document, part: &Part) -> Result<Option<Range<usize>>, Failure> {
@@ -218,6 +232,9 @@ impl fmt::Display for Shown {
                 let kind = note.note_type.map(|kind| format!("{kind}; ")).unwrap_or_default();
                 let date = note.as_of.map(|date| format!(" (as of {date})")).unwrap_or_default();
                 writeln!(f, "[{kind}{}{date}]", standing(note.evidence, note.age_days))?;
+            }
+            if !note.cites.is_empty() {
+                writeln!(f, "Cites {}.", note.cites.join(", "))?;
             }
             note.cautions.iter().try_for_each(|caution| writeln!(f, "Caution: {caution}."))?;
             match (&note.outline, note.body.as_deref().unwrap_or_default().trim_end()) {

@@ -99,7 +99,7 @@ impl Session {
 impl Pending<'_> {
     /// Applies `plan`, unless it brings a secret.
     pub(crate) fn commit(&self, plan: &Plan, label: &str) -> Result<Written, Failure> {
-        refuse_new_secrets(plan)?;
+        new_secret(plan).map_or(Ok(()), |kind| Err(secret_refusal(kind)))?;
         let applied = self
             .writer
             .as_ref()
@@ -110,7 +110,7 @@ impl Pending<'_> {
 }
 
 /// A secret that is already in the files may stay: refusing it would block the edit that removes it.
-fn refuse_new_secrets(plan: &Plan) -> Result<(), Failure> {
+pub(crate) fn new_secret(plan: &Plan) -> Option<&'static str> {
     let secrets = |bytes: Option<&[u8]>| {
         let text = Text::decode(bytes.unwrap_or_default().to_vec()).unwrap_or_default();
         let found = find_secrets(text.as_str()).into_iter();
@@ -122,9 +122,7 @@ fn refuse_new_secrets(plan: &Plan) -> Result<(), Failure> {
         .map(|(value, _)| value)
         .collect();
     let mut written = plan.changes().flat_map(|change| secrets(change.after()));
-    written
-        .find(|(value, _)| !known.contains(value))
-        .map_or(Ok(()), |(_, kind)| Err(secret_refusal(kind)))
+    written.find(|(value, _)| !known.contains(value)).map(|(_, kind)| kind)
 }
 
 pub(crate) fn secret_refusal(kind: &str) -> Failure {

@@ -16,10 +16,12 @@
 
 mod fill;
 mod lock;
+mod raise;
 mod ratchet;
 mod usage;
 
 pub use fill::{Band, Fill};
 pub use lock::Quota;
+pub use raise::Raise;
 pub use ratchet::{CapMove, RatchetError, first_lock, raise, rule_cap, tighten};
 pub use usage::Usage;

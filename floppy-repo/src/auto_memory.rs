@@ -30,8 +30,12 @@ pub(crate) fn project_dir(environment: &Environment, root: &Path) -> PathBuf {
     }
 }
 
-/// The auto-memory folder of `project`, if it exists.
-pub(crate) fn find(environment: &Environment, project: &Project, trust: &Trust) -> Option<PathBuf> {
+/// The folder that the host's settings name in place of the usual one.
+pub(crate) fn chosen_dir(
+    environment: &Environment,
+    project: &Project,
+    trust: &Trust,
+) -> Option<PathBuf> {
     let setting = |file: PathBuf| {
         let settings: serde_json::Value =
             serde_json::from_str(text_at(&file)?.ok()?.as_str()).ok()?;
@@ -40,10 +44,15 @@ pub(crate) fn find(environment: &Environment, project: &Project, trust: &Trust) 
             .then(|| real_path(&environment.expand(project.root(), dir)))
     };
     let in_project = ["settings.local.json", "settings.json"].into_iter();
-    let chosen = in_project
+    in_project
         .filter_map(|name| setting(project.root().join(".claude").join(name)))
         .find(|dir| project.root() == environment.home || trust.allows_path(dir))
-        .or_else(|| setting(environment.claude_dir.join("settings.json")));
+        .or_else(|| setting(environment.claude_dir.join("settings.json")))
+}
+
+/// The auto-memory folder of `project`, if it exists.
+pub(crate) fn find(environment: &Environment, project: &Project, trust: &Trust) -> Option<PathBuf> {
+    let chosen = chosen_dir(environment, project, trust);
     let usual = [project.main_root(), project.root()]
         .map(|root| project_dir(environment, root).join("memory"));
     chosen.into_iter().chain(usual).find(|dir| dir.is_dir())

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use floppy_model::fingerprint;
 
@@ -24,6 +25,10 @@ pub struct Environment {
     pub claude_dir: PathBuf,
     /// The machine's host name.
     pub hostname: String,
+    /// The floppy binary, for git and hosts to call.
+    pub program: PathBuf,
+    /// The age at which a wrap lock is stale.
+    pub lock_age_max: Duration,
 }
 
 impl Environment {
@@ -36,15 +41,20 @@ impl Environment {
             cache_dir: home.join(".cache/floppy"),
             claude_dir: home.join(".claude"),
             hostname: gethostname::gethostname().to_string_lossy().into_owned(),
+            program: "floppy".into(),
+            lock_age_max: Duration::from_secs(30 * 60),
         }
     }
 
-    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME` and `CLAUDE_CONFIG_DIR`.
+    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME`, `CLAUDE_CONFIG_DIR` and `WRAP_LOCK_MAX_AGE_MIN`.
     pub fn from_process() -> Result<Self, Error> {
         let cwd = env::current_dir().at("find", Path::new("the working directory"))?;
         let home = env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(env::temp_dir);
         let defaults = Self::new(&cwd, &home);
         let dir = |name| env::var_os(name).map(PathBuf::from).filter(|dir| dir.is_absolute());
+        let minutes = env::var("WRAP_LOCK_MAX_AGE_MIN")
+            .ok()
+            .and_then(|minutes| minutes.trim().parse::<u32>().ok());
         let claude_dir = env::var("CLAUDE_CONFIG_DIR").ok().filter(|dir| !dir.is_empty());
         Ok(Self {
             state_dir: dir("XDG_STATE_HOME")
@@ -53,6 +63,10 @@ impl Environment {
                 .map_or(defaults.cache_dir.clone(), |dir| dir.join("floppy")),
             claude_dir: claude_dir
                 .map_or(defaults.claude_dir.clone(), |dir| defaults.expand(&cwd, &dir)),
+            program: env::current_exe().unwrap_or_else(|_| defaults.program.clone()),
+            lock_age_max: minutes.map_or(defaults.lock_age_max, |minutes| {
+                Duration::from_secs(u64::from(minutes) * 60)
+            }),
             ..defaults
         })
     }

@@ -57,6 +57,15 @@ pub enum Error {
     /// The journal has no such operation, or none that is left to undo.
     #[error("{0}")]
     NoOperation(String),
+    /// Another session holds the wrap lock.
+    #[error("the wrap lock is held by {0}")]
+    Locked(crate::Owner),
+    /// The history has no such point.
+    #[error("{0}")]
+    NoRevision(String),
+    /// The history has no such point, as far as it was fetched.
+    #[error("this is a shallow clone: {0}")]
+    Shallow(String),
     /// The git program failed.
     #[error("`git {command}` failed: {output}")]
     Git {

@@ -84,6 +84,20 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     temp.persist(path).map(drop).map_err(|failed| failed.error).at("write", path)
 }
 
+/// Appends the lines that one of git's untracked files lacks.
+pub(crate) fn add_lines(path: &Path, lines: &[String]) -> Result<(), Error> {
+    let old = String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+    let lacking = lines.iter().filter(|line| !old.lines().any(|known| known.trim() == *line));
+    let new: String = lacking.map(|line| format!("{line}\n")).collect();
+    if new.is_empty() {
+        return Ok(());
+    }
+    let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
+    fs::create_dir_all(path.parent().unwrap_or(path)).at("create the folder of", path)?;
+    let mut file = File::options().append(true).create(true).open(path).at("open", path)?;
+    file.write_all(format!("{gap}{new}").as_bytes()).at("write", path)
+}
+
 /// Makes a folder's renames durable. Windows has no way to, and some file systems refuse.
 pub(crate) fn sync_dir(dir: &Path) -> Result<(), Error> {
     use io::ErrorKind::{InvalidInput, NotFound, Unsupported};
@@ -97,7 +111,8 @@ pub(crate) fn sync_dir(dir: &Path) -> Result<(), Error> {
     }
 }
 
-pub(crate) fn is_executable(path: &Path) -> bool {
+/// Whether `path` is a file that may be run.
+pub fn is_executable(path: &Path) -> bool {
     #[cfg(unix)]
     let runs =
         |metadata: &fs::Metadata| std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -84,14 +85,7 @@ impl Git {
     }
 
     pub(crate) fn status(&self, options: &[&str]) -> Result<Position, Error> {
-        let command = [
-            "--no-optional-locks",
-            "--literal-pathspecs",
-            "status",
-            "--porcelain=v2",
-            "-z",
-            "--no-renames",
-        ];
+        let command = ["--no-optional-locks", "status", "--porcelain=v2", "-z", "--no-renames"];
         let mut position = Position::default();
         for record in self.run(&[&command, options].concat())?.split_terminator('\0') {
             let change = |fields: usize, code: &str| FileStatus {
@@ -124,6 +118,54 @@ impl Git {
     /// What git prints, without the last newline.
     pub(crate) fn run(&self, arguments: &[&str]) -> Result<String, Error> {
         checked(arguments, self.command(arguments).output().at("run", Path::new("git"))?)
+    }
+
+    /// As [`Git::run`], for a command that uses the network and may never end.
+    pub(crate) fn run_within(&self, arguments: &[&str], limit: Duration) -> Result<String, Error> {
+        let (status, printed) = crate::process::run_within(&mut self.command(arguments), limit)
+            .at("run", Path::new("git"))?;
+        let late = || Error::Git {
+            command: arguments[0].to_owned(),
+            output: format!("no answer in {} seconds", limit.as_secs()),
+        };
+        checked(
+            arguments,
+            Output {
+                status: status.ok_or_else(late)?,
+                stdout: printed.into_bytes(),
+                stderr: Vec::new(),
+            },
+        )
+    }
+
+    /// The remotes' branches, the most recently changed first, each with its day.
+    pub fn remote_branches(&self) -> Vec<String> {
+        let listed = self.run(&[
+            "for-each-ref",
+            "--sort=-committerdate",
+            "--format=%(refname:lstrip=2) %(committerdate:short)",
+            "refs/remotes",
+        ]);
+        listed
+            .unwrap_or_default()
+            .lines()
+            .filter(|line| !line.contains("/HEAD "))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// One line for each work tree.
+    pub fn worktrees(&self) -> String {
+        self.run(&["worktree", "list"]).unwrap_or_default()
+    }
+
+    /// The tracked files that match a glob.
+    pub fn tracked(&self, glob: &str) -> Vec<String> {
+        self.run(&["ls-files", "-z", "--", glob])
+            .unwrap_or_default()
+            .split_terminator('\0')
+            .map(str::to_owned)
+            .collect()
     }
 
     pub(crate) fn succeeds(&self, arguments: &[&str]) -> bool {

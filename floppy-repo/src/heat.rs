@@ -75,18 +75,7 @@ impl Site {
 
     /// Hides a pattern from git in this clone alone, so that no tracked file changes.
     pub fn exclude(&self, pattern: &str) -> Result<(), Error> {
-        let Some(info) = self.project.common_dir().map(|dir| dir.join("info")) else {
-            return Ok(());
-        };
-        let path = info.join("exclude");
-        let old = fs::read(&path).unwrap_or_default();
-        if String::from_utf8_lossy(&old).lines().any(|line| line.trim() == pattern) {
-            return Ok(());
-        }
-        let gap = if old.is_empty() || old.ends_with(b"\n") { "" } else { "\n" };
-        fs::create_dir_all(&info).at("create", &info)?;
-        let mut file =
-            OpenOptions::new().append(true).create(true).open(&path).at("open", &path)?;
-        file.write_all(format!("{gap}{pattern}\n").as_bytes()).at("write", &path)
+        let file = self.project.common_dir().map(|dir| dir.join("info/exclude"));
+        file.map_or(Ok(()), |file| crate::files::add_lines(&file, &[pattern.to_owned()]))
     }
 }

@@ -25,26 +25,43 @@
 //! A repository cannot make this crate read or write outside itself: see [`Site::untrusted`].
 
 mod auto_memory;
+mod changes;
+mod commit;
+mod driver;
 mod environment;
 mod error;
 mod files;
 mod git;
 mod heat;
+mod history;
+mod holder;
+mod host_link;
 mod locate;
+mod process;
 mod project;
 mod site;
 mod store;
+mod sync;
 mod trust;
 mod walk;
+mod wrap_lock;
 mod write;
 
+pub use changes::{AGENTS_MARKER, Uncommitted, Watch};
+pub use commit::Turn;
 pub use environment::Environment;
 pub use error::Error;
-pub use files::{read_text, real_path};
+pub use files::{is_executable, read_text, real_path};
 pub use git::{FileStatus, Git, Position};
+pub use history::{BlobChange, Commit, Objects, Past, literal};
+pub use holder::{Holder, Holding};
+pub use host_link::HostLink;
+pub use process::run_within;
 pub use project::Project;
 pub use site::{Origin, Site, StatusFile};
 pub use store::{Side, Store, Wiring};
+pub use sync::{SyncOptions, Synced};
 pub use trust::Claim;
 pub use walk::{Entry, Stamp};
+pub use wrap_lock::{Owner, WrapLock};
 pub use write::{Applied, Operation, Reversal, Writer};

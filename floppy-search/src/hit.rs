@@ -42,6 +42,9 @@ pub struct Hit {
     pub scope: &'static str,
     /// The note that takes its place.
     pub superseded_by: Option<String>,
+    /// The code that it rests on.
+    #[serde(skip)]
+    pub citations: Vec<floppy_model::Citation>,
     /// Its best passage, on one line.
     pub snippet: String,
     /// The line where that starts.
@@ -86,6 +89,7 @@ impl Hit {
             as_of: note.as_of(),
             scope: scope_of(layout, &page.location).name(),
             superseded_by: note.superseded_by().map(str::to_owned),
+            citations: note.citations(),
             snippet: format!(
                 "{}{}",
                 if start > line.start { "…" } else { "" },

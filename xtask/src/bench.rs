@@ -89,7 +89,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     println!("| Work | Notes | Time | grep | Ratio | Target |\n|---|--:|--:|--:|--:|--:|");
     for &notes in &options.notes {
         let sandbox = Sandbox::new(&binary);
-        fill(&sandbox, &corpus, notes);
+        fill(&sandbox, &corpus, notes)?;
         for work in WORK.iter().filter(|work| {
             options.work.is_empty() || options.work.iter().any(|name| work.name.ends_with(name))
         }) {
@@ -109,16 +109,43 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn fill(sandbox: &Sandbox, corpus: &Corpus, notes: usize) {
+fn fill(sandbox: &Sandbox, corpus: &Corpus, notes: usize) -> Result<()> {
     sandbox
         .write(".floppy/config", "note_stale_days=99999\n")
         .write("docs/statuses/NOW.md", "All is well.\n");
     for (path, text) in corpus.files(notes) {
         sandbox.write(format!(".agent-memory/{path}"), text);
     }
+    for (path, code) in (5..notes).step_by(10).map(|note| corpus.code(note)) {
+        sandbox.write(path, code);
+    }
     sandbox.commit("Notes");
+    lengthen_history(sandbox)?;
     // Caches distrust files that were written a moment ago.
     std::thread::sleep(Duration::from_secs(3));
+    Ok(())
+}
+
+/// Adds commits that each change one file, up to 2,000 in all.
+fn lengthen_history(sandbox: &Sandbox) -> Result<()> {
+    let commit = |number: usize| {
+        let (from, text) =
+            (if number == 1 { "from refs/heads/main^0\n" } else { "" }, number.to_string());
+        let header = format!(
+            "commit refs/heads/main\ncommitter Bench <bench@example.com> {} +0000\ndata 4\nWork\n",
+            1_800_000_000 + number
+        );
+        format!("{header}{from}M 100644 inline counter\ndata {}\n{text}\n", text.len())
+    };
+    let stream = sandbox.top.join("commits");
+    std::fs::write(&stream, (1..2000).map(commit).collect::<String>())?;
+    let imported = sandbox
+        .command("git", &["fast-import", "--quiet"])
+        .stdin(std::fs::File::open(stream)?)
+        .status()?;
+    ensure!(imported.success(), "git fast-import failed");
+    sandbox.git(&["reset", "--quiet", "--hard"]);
+    Ok(())
 }
 
 /// The median milliseconds of the work and of `grep`, run in turn.

@@ -1,18 +1,145 @@
 //! The commands that scripts and hosts call.
 
-use floppy_ops::{Session, env};
+use std::path::PathBuf;
 
+use floppy_ops::lock::Action;
+use floppy_ops::wrap::Request;
+use floppy_ops::{Session, env, lock, merge_driver, store, wrap};
+
+use crate::input;
 use crate::ui::{Finish, Ui};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Plumbing {
+    /// Take, free or show the wrap lock
+    Lock {
+        #[command(subcommand)]
+        action: Option<LockAction>,
+    },
+    /// Check that these files are exactly the watched changes
+    Guard {
+        /// The files; without any, one on each line of stdin
+        #[arg(value_name = "FILE")]
+        files: Vec<String>,
+    },
+    /// Say whether these files could be committed
+    Check {
+        /// The files
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<String>,
+    },
+    /// Commit these files and no others, then pull and push
+    #[command(mut_arg("files", |arg| arg.required(true).help("The files")))]
+    Commit(CommitArgs),
+    /// Clone and link the store that holds the shared notes
+    Store {
+        /// Only say whether it is wired
+        #[arg(long, conflicts_with = "migrate")]
+        check: bool,
+        /// Move the notes in this repository into it
+        #[arg(long)]
+        migrate: bool,
+    },
+    /// Clone and link the store that holds the private notes
+    Workplace {
+        /// Show how the private notes on this machine would move into it
+        #[arg(long)]
+        migrate_local: bool,
+        /// Move them
+        #[arg(long, requires = "migrate_local")]
+        apply: bool,
+    },
+    /// Make Claude Code's auto-memory a link to this memory
+    Link {
+        /// Only say whether it is one
+        #[arg(long)]
+        check: bool,
+    },
+    /// Merge an index, a status file or quota.lock; git calls this
+    MergeDriver {
+        /// The common ancestor (%O)
+        base: PathBuf,
+        /// This side, which receives the result (%A)
+        ours: PathBuf,
+        /// The other side (%B)
+        theirs: PathBuf,
+        /// The file's path in the repository (%P)
+        path: Option<String>,
+    },
     /// Print the settings in force
     Env,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum LockAction {
+    /// Take it; exit 1 if it is held
+    Acquire {
+        /// Who takes it
+        #[arg(default_value = "session")]
+        label: String,
+    },
+    /// Free it, whoever holds it
+    Release,
+    /// Show who holds it; exit 1 if anyone does
+    Status,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct CommitArgs {
+    /// The commit message; - reads stdin
+    #[arg(short, long, value_name = "MSG", allow_hyphen_values = true)]
+    message: String,
+    /// Only these files; without any, every change to the memory and the status files
+    #[arg(value_name = "FILE")]
+    files: Vec<String>,
+    /// Pull, but do not push
+    #[arg(long)]
+    no_push: bool,
+}
+
+impl CommitArgs {
+    pub(super) fn request(self, push: bool) -> Result<Request, floppy_ops::Failure> {
+        Ok(Request {
+            message: input::text(self.message)?,
+            files: self.files,
+            no_push: self.no_push,
+            push,
+        })
+    }
 }
 
 impl Plumbing {
     pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
         match self {
+            Self::Lock { action } => {
+                let action = match action {
+                    Some(LockAction::Acquire { label }) => Action::Acquire(label),
+                    Some(LockAction::Release) => Action::Release,
+                    Some(LockAction::Status) | None => Action::Status,
+                };
+                ui.show(lock::lock(session, &action))
+            }
+            Self::Guard { mut files } => {
+                if files.is_empty() && !input::is_at_terminal() {
+                    files = input::stdin()?
+                        .lines()
+                        .filter(|line| !line.trim().is_empty())
+                        .map(str::to_owned)
+                        .collect();
+                }
+                ui.show(wrap::guard(session, &files))
+            }
+            Self::Check { files } => ui.show(wrap::check(session, &files)),
+            Self::Commit(args) => ui.show(wrap::commit(session, &args.request(true)?)),
+            Self::Store { check: true, .. } => ui.show(store::check_store(session)),
+            Self::Store { migrate, .. } => ui.show(store::store(session, migrate)),
+            Self::Workplace { migrate_local, apply } => {
+                ui.show(store::workplace(session, migrate_local, apply))
+            }
+            Self::Link { check } => ui.show(store::link(session, check)),
+            Self::MergeDriver { base, ours, theirs, path } => {
+                ui.show(merge_driver::merge(session, [&base, &ours, &theirs], path.as_deref()))
+            }
             Self::Env => ui.show(env::env(session)),
         }
     }

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use floppy_model::{Date, Evidence, NoteType, parse_date};
 use floppy_ops::show::Part;
-use floppy_ops::{Session, links, search, show, start};
+use floppy_ops::{Session, history, links, search, show, start, status};
 use floppy_search::Query;
 
-use super::values::{SCOPES, evidence, note_type};
+use super::values::{AtArg, SCOPES, evidence, note_type};
 use crate::progress::Progress;
 use crate::ui::{Finish, Ui};
 
@@ -19,6 +19,12 @@ pub(crate) enum Read {
         /// Cut from the end to fit, and say what was left out
         #[arg(long, value_name = "BYTES")]
         budget: Option<usize>,
+    },
+    /// Show where the work stands: git, the remote, the wiring and running builds
+    Status {
+        /// Also lint, the lock, the work trees and the last memory commits
+        #[arg(long)]
+        flow: bool,
     },
     /// Find notes by what they say
     Search(SearchArgs),
@@ -36,6 +42,11 @@ pub(crate) enum Read {
         /// Include the notes of other machines and workplaces
         #[arg(long)]
         elsewhere: bool,
+    },
+    /// Show how a note changed, through renames, merges and replacements
+    History {
+        /// A slug or a path, also of a note that is gone
+        note: String,
     },
 }
 
@@ -74,10 +85,13 @@ pub(crate) struct SearchArgs {
     /// Include the notes of other machines and workplaces
     #[arg(long)]
     elsewhere: bool,
+    #[command(flatten)]
+    at: AtArg,
 }
 
 impl SearchArgs {
     fn run(self, session: &Session, ui: &Ui) -> Finish {
+        self.at.apply(session)?;
         let mut query = Query::new(crate::input::text(self.query.join(" "))?);
         (query.limit, query.regex) = (self.limit.get(), self.regex);
         let filter = &mut query.filter;
@@ -110,6 +124,8 @@ pub(crate) struct ShowArgs {
     /// Do not log the read
     #[arg(long)]
     no_heat: bool,
+    #[command(flatten)]
+    at: AtArg,
 }
 
 impl Read {
@@ -122,7 +138,10 @@ impl Read {
             Self::Links { note, to, depth, elsewhere } => {
                 ui.show(links::links(session, &note, to.as_deref(), depth.get(), elsewhere))
             }
+            Self::Status { flow } => ui.show(status::status(session, flow)),
+            Self::History { note } => ui.show(history::history(session, &note)),
             Self::Show(args) => {
+                args.at.apply(session)?;
                 let chosen = args.section.map(Part::Section).or(args.lines.map(Part::Lines));
                 let part = chosen.unwrap_or(if args.outline { Part::Outline } else { Part::Body });
                 ui.show(show::show(session, &args.notes, &part, args.no_heat))

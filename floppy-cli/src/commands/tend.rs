@@ -1,8 +1,9 @@
 //! The commands that keep a memory healthy.
 
 use floppy_ops::lint::Format;
-use floppy_ops::{Outcome, Session, heat, index, lint, quota};
+use floppy_ops::{Failure, Outcome, Session, audit, heat, index, lint, quota, verify};
 
+use super::values::AtArg;
 use crate::ui::{Finish, Ui};
 
 #[derive(clap::Subcommand)]
@@ -19,10 +20,12 @@ pub(crate) enum Tend {
         #[command(subcommand)]
         action: Option<IndexAction>,
     },
-    /// Show the use of each ceiling, or move one
+    /// Show the use of each ceiling, move one, or audit the raises
     Quota {
         #[command(subcommand)]
         action: Option<QuotaAction>,
+        #[command(flatten)]
+        at: AtArg,
     },
     /// Log that notes were read, or report the hot and cold ones
     Heat {
@@ -30,11 +33,20 @@ pub(crate) enum Tend {
         #[arg(value_name = "SLUG")]
         slugs: Vec<String>,
     },
+    /// Show what has changed in the code that notes rest on
+    Verify {
+        /// A slug or a path; without it, every note
+        note: Option<String>,
+        /// It still holds: renew its fingerprints and its as_of; without NOTE, each drifted note's
+        #[arg(long)]
+        confirm: bool,
+    },
     /// Propose merges, rewrites and deletions, and apply those that are approved
     Consolidate(super::consolidate::ConsolidateArgs),
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("at", |arg| arg.conflicts_with_all(["fix", "unsafe_fixes"])))]
 pub(crate) struct LintArgs {
     /// How to write the findings
     #[arg(long, default_value = "text")]
@@ -48,6 +60,11 @@ pub(crate) struct LintArgs {
     /// Also make those that need judgment, such as dropping a dangling pointer
     #[arg(long)]
     unsafe_fixes: bool,
+    /// Only what has been brought in since this commit
+    #[arg(long, value_name = "REV", conflicts_with_all = ["fix", "unsafe_fixes"])]
+    since: Option<String>,
+    #[command(flatten)]
+    at: AtArg,
 }
 
 #[derive(clap::Subcommand)]
@@ -76,6 +93,11 @@ pub(crate) enum QuotaAction {
         /// Only this half's cap
         half: Option<String>,
     },
+    /// List each raise in the history; exit 1 if one broke the rule
+    Audit {
+        /// Commits as git names them, such as main..HEAD; without it, all
+        range: Option<String>,
+    },
     /// Lower each cap to its use plus a tenth
     Tighten {
         /// Only this half's cap, which is set if it has none
@@ -93,13 +115,20 @@ impl Tend {
             Self::Index { action: Some(IndexAction::Split { half }) } => {
                 ui.show(index::split(session, half.as_deref()))
             }
-            Self::Quota { action: None } => ui.show(quota::ceilings(session)),
-            Self::Quota { action: Some(QuotaAction::Init) } => ui.show(quota::init(session)),
-            Self::Quota { action: Some(QuotaAction::Raise { half }) } => {
-                ui.show(quota::raise(session, half.as_deref()))
+            Self::Quota { action: None, at } => {
+                ui.show(at.apply(session).and_then(|()| quota::ceilings(session)))
             }
-            Self::Quota { action: Some(QuotaAction::Tighten { half }) } => {
-                ui.show(quota::tighten(session, half.as_deref()))
+            Self::Quota { at: AtArg { at: Some(_) }, .. } => {
+                Err(Failure::usage("`--at` only shows the ceilings", "leave it out"))
+            }
+            Self::Quota { action: Some(action), .. } => match action {
+                QuotaAction::Init => ui.show(quota::init(session)),
+                QuotaAction::Raise { half } => ui.show(quota::raise(session, half.as_deref())),
+                QuotaAction::Tighten { half } => ui.show(quota::tighten(session, half.as_deref())),
+                QuotaAction::Audit { range } => ui.show(audit::audit(session, range.as_deref())),
+            },
+            Self::Verify { note, confirm } => {
+                ui.show(verify::verify(session, note.as_deref(), confirm))
             }
             Self::Heat { slugs } if slugs.is_empty() => ui.show(heat::report(session)),
             Self::Heat { slugs } => ui.show(heat::record(session, &slugs)),
@@ -109,10 +138,11 @@ impl Tend {
 
 impl LintArgs {
     fn run(self, session: &Session, ui: &Ui) -> Finish {
-        let linted = if self.fix || self.unsafe_fixes {
-            lint::fix(session, self.unsafe_fixes)
-        } else {
-            lint::lint(session)
+        self.at.apply(session)?;
+        let linted = match &self.since {
+            Some(revision) => lint::since(session, revision),
+            None if self.fix || self.unsafe_fixes => lint::fix(session, self.unsafe_fixes),
+            None => lint::lint(session),
         }?;
         let format = match self.format {
             LintFormat::Github => Format::Github,

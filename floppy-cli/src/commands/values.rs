@@ -34,6 +34,12 @@ pub(crate) struct FieldArgs {
     /// The day of the evidence; today for a new note
     #[arg(long, value_name = "DATE", value_parser = date)]
     as_of: Option<Date>,
+    /// Code that the fact rests on; when it changes, the note is marked
+    #[arg(long, value_name = "PATH[:LINES]")]
+    cite: Vec<String>,
+    /// Where it came from, as `capture` prints it
+    #[arg(long, value_name = "HOST:SESSION:LINE")]
+    source: Option<String>,
     #[command(flatten)]
     place: PlaceArgs,
 }
@@ -48,6 +54,19 @@ pub(crate) struct PlaceArgs {
     pub(super) scope: Option<String>,
 }
 
+#[derive(clap::Args)]
+pub(crate) struct AtArg {
+    /// Read the memory as it was at the end of this day (UTC), or at this commit
+    #[arg(long, value_name = "DATE|REV")]
+    pub(super) at: Option<String>,
+}
+
+impl AtArg {
+    pub(super) fn apply(&self, session: &floppy_ops::Session) -> Result<(), Failure> {
+        session.look_back(self.at.as_deref())
+    }
+}
+
 impl FieldArgs {
     /// The body, and the rest.
     pub(super) fn read(self) -> Result<(Option<String>, Attributes), Failure> {
@@ -57,12 +76,24 @@ impl FieldArgs {
             note_type,
             evidence,
             as_of,
+            cite,
+            source,
             place: PlaceArgs { half, scope },
         } = self;
         let description = description.map(input::text).transpose()?;
         Ok((
             body.map(input::text).transpose()?,
-            Attributes { description, note_type, evidence, as_of, half, scope },
+            Attributes {
+                description,
+                note_type,
+                evidence,
+                as_of,
+                cite,
+                uncite: Vec::new(),
+                source,
+                half,
+                scope,
+            },
         ))
     }
 }

@@ -3,7 +3,7 @@
 use floppy_edit::Revision;
 use floppy_ops::edit::Target;
 use floppy_ops::now::Change;
-use floppy_ops::{Attributes, Failure, Session, add, edit, now, undo};
+use floppy_ops::{Attributes, Failure, Session, add, edit, now, undo, wrap};
 
 use super::values::{FieldArgs, PlaceArgs};
 use crate::input;
@@ -71,6 +71,14 @@ pub(crate) enum Write {
         #[arg(long, conflicts_with = "id")]
         list: bool,
     },
+    /// Check, commit and sync the memory and the status files
+    Wrap {
+        #[command(flatten)]
+        commit: super::plumbing::CommitArgs,
+        /// Sync even if that pushes, stashes or rebases other work
+        #[arg(long, conflicts_with = "no_push")]
+        push: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -95,6 +103,9 @@ pub(crate) struct EditArgs {
     /// Replace every occurrence
     #[arg(long, requires = "replace")]
     all: bool,
+    /// Drop its citations of this file, or of these lines
+    #[arg(long, value_name = "PATH[:LINES]")]
+    uncite: Vec<String>,
     /// Open $VISUAL or $EDITOR even without a terminal
     #[arg(long, conflicts_with_all = ["append", "replace", "body", "description"])]
     editor: bool,
@@ -156,6 +167,7 @@ impl Write {
                 };
                 ui.show(now::change(session, personal, &section, &change))
             }
+            Self::Wrap { commit, push } => ui.show(wrap::wrap(session, &commit.request(push)?)),
             Self::Undo { list: true, .. } => ui.show(undo::list(session)),
             Self::Undo { id, .. } => ui.show(undo::undo(session, id.as_deref())),
         }
@@ -171,8 +183,9 @@ impl NoteArgs {
 impl EditArgs {
     fn run(self, session: &Session, ui: &Ui) -> Finish {
         let mut revision = Revision::default();
-        let attributes;
-        (revision.body, attributes) = self.fields.read()?;
+        let (body, attributes) = self.fields.read()?;
+        let attributes = Attributes { uncite: self.uncite, ..attributes };
+        revision.body = body;
         revision.append = self.append.map(input::text).transpose()?;
         revision.replace = self
             .replace

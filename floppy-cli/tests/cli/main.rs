@@ -4,6 +4,9 @@
 #[cfg(unix)]
 mod bad_input;
 mod consolidating;
+mod drift;
+mod gate;
+mod history;
 mod init;
 #[cfg(unix)]
 mod layouts;
@@ -11,6 +14,9 @@ mod lint;
 mod reading;
 mod safety;
 mod searching;
+#[cfg(unix)]
+mod stores;
+mod syncing;
 mod tending;
 mod writing;
 
@@ -61,6 +67,35 @@ pointers_max=200
     );
     sandbox.write_tree(MEMORY, more);
     sandbox
+}
+
+/// A committed memory, pushed to a bare remote.
+fn with_remote() -> Sandbox {
+    let sandbox = with_memory("");
+    sandbox.commit("Start").git(&["remote", "add", "origin", &sandbox.bare("remote.git")]);
+    sandbox.git(&["push", "--quiet", "--set-upstream", "origin", "main"]);
+    sandbox
+}
+
+/// Another clone of that remote.
+fn clone(sandbox: &Sandbox, name: &str) -> Sandbox {
+    sandbox.at(&sandbox.top).git(&["clone", "--quiet", "remote.git", name]);
+    sandbox.at(sandbox.top.join(name))
+}
+
+fn add(sandbox: &Sandbox, slug: &str) {
+    sandbox.ok(&["add", slug, "-d", &format!("The fact called {slug}")]);
+}
+
+fn wrap(sandbox: &Sandbox) -> floppy_testing::Run {
+    sandbox.run(&["wrap", "-m", "Remember"])
+}
+
+#[cfg(unix)]
+fn script(sandbox: &Sandbox, path: impl AsRef<std::path::Path>, body: &str) {
+    let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    sandbox.write(&path, format!("#!/bin/sh\n{body}\n"));
+    std::fs::set_permissions(sandbox.dir.join(path), mode).unwrap();
 }
 
 /// One text field of each item in a JSON list.

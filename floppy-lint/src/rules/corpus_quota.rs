@@ -40,6 +40,7 @@ pub(super) fn check_cap(context: &Context, report: &mut Report, half: Option<&st
             .help(format!(
                 "run `floppy consolidate {fullest}`; if nothing can go, `floppy quota raise`"
             ))
+            .measuring(&subject, fill.used)
             .mild_if(fill.band() == Band::Near);
     }
 }

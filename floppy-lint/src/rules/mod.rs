@@ -6,6 +6,7 @@ mod cold_notes;
 mod conflict_marker;
 mod corpus_quota;
 mod dangling_pointer;
+mod drifted_note;
 mod duplicate_slug;
 mod fragile_yaml;
 mod future_date;
@@ -62,6 +63,7 @@ pub(crate) fn built_in() -> Vec<Box<dyn Rule>> {
         Box::new(pointer_quota::PointerQuota),
         Box::new(missing_quota::MissingQuota),
         Box::new(fragile_yaml::FragileYaml),
+        Box::new(drifted_note::DriftedNote),
         Box::new(stale_note::StaleNote),
         Box::new(undated_notes::UndatedNotes),
         Box::new(cold_notes::ColdNotes),

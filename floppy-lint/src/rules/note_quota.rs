@@ -31,6 +31,7 @@ fn check(context: &Context, report: &mut Report) {
             report
                 .in_file(note.path(), format!("this note's characters are at {fill}{aside}"))
                 .help("split it into one note for each fact")
+                .measuring("characters", fill.used)
                 .mild_if(is_allowed || fill.band() == Band::Near);
         }
     }

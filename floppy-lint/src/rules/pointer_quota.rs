@@ -25,6 +25,7 @@ fn check(context: &Context, report: &mut Report) {
             report
                 .in_file(index.path(), format!("this index's pointers are at {fill}"))
                 .help(format!("run `{}`", command.trim_end()))
+                .measuring("pointers", fill.used)
                 .mild_if(fill.band() == Band::Near);
         }
     }

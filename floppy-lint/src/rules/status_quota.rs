@@ -38,6 +38,7 @@ fn check(context: &Context, report: &mut Report) {
             report
                 .in_file(location, format!("the status file's characters are at {fill}"))
                 .help("drop what is finished, and turn what lasts into notes")
+                .measuring("characters", fill.used)
                 .mild_if(fill.band() == Band::Near || is_personal);
         }
     }

@@ -1,0 +1,73 @@
+//! Tells git to merge floppy's files with floppy.
+
+use floppy_model::{Location, QUOTA_FILE, ROUTER_FILE, RelPath};
+
+use crate::files::add_lines;
+use crate::{Error, Holder, Site, StatusFile};
+
+const KEY: &str = "merge.floppy.driver";
+
+impl Site {
+    /// The lines of `.gitattributes` that send this repository's indexes, records and status files to the driver.
+    pub fn merge_attributes(&self, holder: &Holder) -> Vec<String> {
+        let escaped = |path: &str| -> String {
+            path.chars()
+                .flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]))
+                .collect()
+        };
+        let mut patterns = Vec::new();
+        for (prefix, dir) in holder.mounts() {
+            let names: &[&str] = if prefix.is_empty() {
+                &[ROUTER_FILE, "**/INDEX.md", QUOTA_FILE, "consolidate.toml"]
+            } else {
+                &["**/NOW.md"]
+            };
+            patterns.extend(
+                names.iter().map(|name| {
+                    format!("{}/{name}", escaped(dir)).trim_start_matches('/').to_owned()
+                }),
+            );
+        }
+        let status = self.status_location(StatusFile::Project);
+        patterns.extend(
+            status.and_then(|location| holder.path_of(&location)).map(|path| escaped(&path)),
+        );
+        let line = |pattern: String| match pattern.contains([' ', '\t', '"']) {
+            true => {
+                format!("\"/{}\" merge=floppy", pattern.replace('\\', r"\\").replace('"', "\\\""))
+            }
+            false => format!("/{pattern} merge=floppy"),
+        };
+        patterns.into_iter().map(line).collect()
+    }
+
+    /// Sets the driver up in this clone alone. It changes no tracked file.
+    pub fn install_merge_driver(&self, holder: &Holder) -> Result<(), Error> {
+        let Some(dir) = holder.project.common_dir() else { return Ok(()) };
+        add_lines(&dir.join("info/attributes"), &self.merge_attributes(holder))?;
+        // A driver that cannot start would leave one side in place with no markers, so git's own is the last resort.
+        let program =
+            self.environment.program.to_string_lossy().replace('\'', r"'\''").replace('%', "%%");
+        let command = format!(
+            "f='{program}'; command -v \"$f\" >/dev/null || f=floppy; if command -v \"$f\" >/dev/null; then \"$f\" merge-driver -- %O %A %B %P; else git merge-file %A %O %B; fi"
+        );
+        if holder.git().setting(KEY).as_ref() != Some(&command) {
+            holder.git().run(&["config", KEY, &command])?;
+        }
+        Ok(())
+    }
+
+    /// Whether git would call the driver for this repository's files.
+    pub fn has_merge_driver(&self, holder: &Holder) -> bool {
+        let file = holder
+            .path_of(&Location::Memory(RelPath::fixed(ROUTER_FILE)))
+            .or_else(|| holder.path_of(&self.status_location(StatusFile::Project)?));
+        let is_sent = |path: String| {
+            holder
+                .git()
+                .run(&["check-attr", "merge", "--", &path])
+                .is_ok_and(|line| line.ends_with(": floppy"))
+        };
+        holder.git().setting(KEY).is_some() && file.is_none_or(is_sent)
+    }
+}

@@ -1,0 +1,83 @@
+//! The link that makes Claude Code's auto-memory the floppy memory.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::auto_memory::{chosen_dir, project_dir};
+use crate::error::At;
+use crate::files::{link_dir, real_path};
+use crate::{Error, Site};
+
+/// A place where the host looks for its memory, and the folder that it should lead to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostLink {
+    link: PathBuf,
+    target: PathBuf,
+}
+
+impl Site {
+    /// The host shares the main work tree's folder among all of them. Older versions had one each.
+    pub fn host_links(&self) -> Vec<HostLink> {
+        let in_main = self
+            .dir
+            .strip_prefix(self.project.root())
+            .map(|rest| self.project.main_root().join(rest));
+        let shared = in_main.ok().filter(|dir| dir.is_dir()).unwrap_or_else(|| self.dir.clone());
+        if let Some(link) = chosen_dir(&self.environment, &self.project, &self.trust) {
+            return vec![HostLink { link, target: shared }];
+        }
+        let places = [(self.project.main_root(), shared), (self.project.root(), self.dir.clone())];
+        let mut links = places
+            .map(|(root, target)| HostLink {
+                link: project_dir(&self.environment, root).join("memory"),
+                target,
+            })
+            .to_vec();
+        links.dedup();
+        links
+    }
+}
+
+impl HostLink {
+    /// Where the host looks.
+    pub fn path(&self) -> &Path {
+        &self.link
+    }
+
+    /// The memory folder.
+    pub fn target(&self) -> &Path {
+        &self.target
+    }
+
+    /// Whether it leads to the memory.
+    pub fn is_wired(&self) -> bool {
+        self.link.is_dir() && real_path(&self.link) == real_path(&self.target)
+    }
+
+    /// Whether the host keeps notes of its own there.
+    pub fn is_occupied(&self) -> bool {
+        !self.is_wired()
+            && self
+                .link
+                .read_dir()
+                .is_ok_and(|mut entries| self.link.is_symlink() || entries.next().is_some())
+    }
+
+    /// Makes the link, and tests a write through it. An empty folder gives way.
+    pub fn wire(&self) -> Result<(), Error> {
+        if !self.is_wired() && !self.link.is_symlink() {
+            fs::remove_dir(&self.link).ok();
+        }
+        link_dir(&self.link, &self.target)?;
+        tempfile::tempfile_in(&self.link).map(drop).at("write in", &self.link)
+    }
+
+    /// Moves the host's own folder aside, and gives its new name.
+    pub fn back_up(&self) -> Result<PathBuf, Error> {
+        let names =
+            (1_usize..).map(|number| self.link.with_extension(format!("before-floppy-{number}")));
+        let free =
+            names.into_iter().find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+        fs::rename(&self.link, &free).at("move", &self.link).map(|()| free)
+    }
+}
