@@ -25,13 +25,29 @@ use ui::Ui;
 
 /// Runs floppy with a process's arguments, and gives its exit code.
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    let code = dispatch(&arguments);
+    // To a host, any other code is an error, and 2 drops the user's prompt.
+    if is_hook(&arguments) { ExitCode::SUCCESS } else { code }
+}
+
+/// Whether the command is `hook`, even if the rest cannot be parsed.
+fn is_hook(arguments: &[OsString]) -> bool {
+    let takes_value =
+        |word: &OsString| ["-C", "--dir", "--color", "--host"].iter().any(|flag| word == flag);
+    let mut words = arguments
+        .windows(2)
+        .filter(|pair| !takes_value(&pair[0]) && !pair[1].as_encoded_bytes().starts_with(b"-"));
+    words.next().is_some_and(|pair| pair[1] == "hook")
+}
+
+fn dispatch(arguments: &[OsString]) -> ExitCode {
     // The grouped help is costly to build, so it is left out until a first try fails.
-    let cli = match Cli::try_parse_from(&arguments) {
+    let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(error) => {
             return misuse(
-                command().try_get_matches_from(&arguments).err().unwrap_or(error),
-                &arguments,
+                command().try_get_matches_from(arguments).err().unwrap_or(error),
+                arguments,
             );
         }
     };

@@ -65,6 +65,13 @@ impl Attributes {
             self.cite.iter().map(|typed| Ok(drift::pin(session.site()?, typed)?.to_string()));
         fields.cites =
             Some(pinned.collect::<Result<Vec<_>, Failure>>()?).filter(|cites| !cites.is_empty());
+        if let Some(source) = self.source.as_deref().filter(|source| split_source(source).is_none())
+        {
+            return Err(Failure::usage(
+                format!("`{source}` is not `host:session-id:line`"),
+                "copy the source that `floppy capture` prints",
+            ));
+        }
         fields.source = self.source.clone();
         Ok(fields)
     }
@@ -107,6 +114,19 @@ impl Attributes {
             self.half.clone(),
         ))
     }
+}
+
+/// The names of the scopes.
+pub const SCOPES: [&str; 6] =
+    ["project", "private", "workplace", "machine", "common", "common-private"];
+
+/// The host, the session's id and the line. A source is never a path, which would name a machine.
+pub fn split_source(source: &str) -> Option<(&str, &str, usize)> {
+    let [host, id, line] = source.split(':').collect::<Vec<_>>()[..] else { return None };
+    let is_name = |part: &str| {
+        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    Some((host, id, line.parse().ok().filter(|line| *line > 0 && is_name(host) && is_name(id))?))
 }
 
 fn scope(session: &Session, name: &str) -> Result<Scope, Failure> {

@@ -185,6 +185,23 @@ pub(crate) fn ignore_unshared(site: &Site, plan: &mut Plan) -> Result<(), Failur
     Ok(())
 }
 
+/// What an agent is told about this memory. A plain folder has no status file and no wrap.
+pub fn instructions(site: &Site) -> String {
+    let all = include_str!("agents_section.md");
+    if !site.layout().is_plain() {
+        return all.to_owned();
+    }
+    let usable = all
+        .split_inclusive('\n')
+        .filter(|line| !line.contains("floppy now") && !line.contains("floppy wrap"));
+    let folder = (site.origin() == floppy_repo::Origin::Folder).then(|| {
+        let dir = RelPath::below(site.project().root(), site.dir())
+            .map_or(site.dir().display().to_string(), |dir| dir.to_string());
+        format!("- Give each command `--dir {}`.\n", crate::shell_word(&dir))
+    });
+    usable.collect::<String>() + &folder.unwrap_or_default()
+}
+
 fn agents_section(site: &Site, plan: &mut Plan) -> Result<(), Failure> {
     let location = Location::Project(RelPath::fixed("AGENTS.md"));
     let current = site.read(&location)?;
@@ -193,7 +210,7 @@ fn agents_section(site: &Site, plan: &mut Plan) -> Result<(), Failure> {
         plan.write(
             location,
             current.as_ref(),
-            &text.appended(&format!("{AGENTS_MARKER}\n{}", include_str!("agents_section.md")), 2),
+            &text.appended(&format!("{AGENTS_MARKER}\n{}", instructions(site)), 2),
         );
     }
     Ok(())

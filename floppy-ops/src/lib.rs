@@ -53,8 +53,8 @@ pub mod verify;
 pub mod wrap;
 mod write;
 
-pub use editing::{Attributes, Edited};
+pub use editing::{Attributes, Edited, SCOPES, split_source};
 pub use failure::{Failure, FailureKind};
 pub use outcome::{Outcome, safe_json, safe_text};
-pub use session::{Session, today};
+pub use session::{Session, shell_word, today};
 pub use write::Written;

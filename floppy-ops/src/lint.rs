@@ -193,7 +193,7 @@ pub(crate) fn linter(site: &Site) -> Result<Linter, Failure> {
 }
 
 /// The findings for a command that must work whatever is broken.
-pub(crate) fn findings(session: &Session, site: &Site, memory: &Memory) -> Findings {
+pub fn findings(session: &Session, site: &Site, memory: &Memory) -> Findings {
     let linter = linter(site).unwrap_or_else(|failure| {
         session.notice(format!("{}; the default levels apply", failure.message));
         Linter::new()

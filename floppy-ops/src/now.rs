@@ -15,6 +15,8 @@ use crate::{Edited, Failure, FailureKind, Outcome, Session};
 pub struct Status {
     #[serde(flatten)]
     size: Size,
+    /// A short name for exactly this content.
+    pub rev: String,
     text: Option<String>,
 }
 
@@ -61,15 +63,22 @@ pub fn read(session: &Session, personal: bool) -> Result<Status, Failure> {
         chars: text.as_ref().map_or(0, Text::size),
         chars_max: site.config().status_chars_max(),
     };
-    Ok(Status { size, text: text.map(|text| text.as_str().to_owned()) })
+    Ok(Status { size, rev: rev(text.as_ref()), text: text.map(|text| text.as_str().to_owned()) })
+}
+
+fn rev(text: Option<&Text>) -> String {
+    floppy_model::fingerprint(text.map_or("", Text::as_str).as_bytes())
 }
 
 /// Changes one section. Growth past the cap is refused, since every session reads the whole file.
+///
+/// With `if_rev`, a change that loses text is made only to that version of the file.
 pub fn change(
     session: &Session,
     personal: bool,
     section: &str,
     change: &Change,
+    if_rev: Option<&str>,
 ) -> Result<Edited<Size>, Failure> {
     let (site, location) = locate(session, personal)?;
     let pending = session.begin(site)?;
@@ -80,6 +89,22 @@ pub fn change(
         Change::Append(text) => status::append(&old, section, text),
         Change::Remove => status::remove(&old, section),
     }?;
+    let loses_text = old
+        .as_str()
+        .lines()
+        .any(|line| !new.lines().any(|kept| kept.trim() == line.trim()) && !line.trim().is_empty());
+    if loses_text && if_rev.is_some_and(|known| known != rev(current.as_ref())) {
+        let message = format!(
+            "this would replace text in {location}, which is at rev {}:\n{}",
+            rev(current.as_ref()),
+            old.as_str()
+        );
+        return Err(Failure::new(
+            FailureKind::Conflict,
+            message,
+            "if that text may go, repeat the call with this `rev`",
+        ));
+    }
     let fill = Fill::new(size(&new), site.config().status_chars_max());
     let remedy =
         "drop what is finished with `floppy now rm SECTION`, and turn what lasts into notes";

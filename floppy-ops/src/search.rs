@@ -98,6 +98,15 @@ fn expand(session: &Session, memory: &Memory, query: &Query, hits: &mut Vec<Show
     }
 }
 
+/// A hit on one line, with its evidence, its age and any drift.
+pub fn line(session: &Session, mut hit: Hit) -> String {
+    hit.description = hit
+        .description
+        .or_else(|| Some(hit.snippet.clone()))
+        .map(|text| floppy_text::mask_secrets(&text).into_owned());
+    ShownHit::new(session, hit).to_string()
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {

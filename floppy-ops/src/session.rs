@@ -174,7 +174,7 @@ pub(crate) fn untrusted_notice(site: &Site) -> Option<String> {
 }
 
 /// `word` as a shell reads it back, for a command that is meant to be pasted.
-pub(crate) fn shell_word(word: &str) -> String {
+pub fn shell_word(word: &str) -> String {
     let is_bare =
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:@+,=".contains(c));
     if is_bare { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }

@@ -100,6 +100,20 @@ pub fn show(
     Ok(Shown { notes })
 }
 
+/// The slug of each note that is named, and its `source`.
+pub fn sources(
+    session: &Session,
+    names: &[String],
+) -> Result<Vec<(String, Option<String>)>, Failure> {
+    let (site, memory) = session.load()?;
+    let notes = names.iter().map(|name| find::note(site, &memory, name));
+    notes
+        .map(|note| {
+            note.map(|note| (note.slug().to_owned(), note.value("source").map(str::to_owned)))
+        })
+        .collect()
+}
+
 fn shown(
     session: &Session,
     site: &Site,

@@ -10,9 +10,22 @@ use crate::{Failure, Outcome, Session, lint};
 
 /// The whole brief. It works whatever is broken in the memory.
 pub fn start(session: &Session) -> Result<Brief, Failure> {
+    start_within(session, None)
+}
+
+/// The same, giving git no more than `git_limit`.
+pub fn start_within(
+    session: &Session,
+    git_limit: Option<std::time::Duration>,
+) -> Result<Brief, Failure> {
     let site = session.site()?;
     // Git's two processes take as long as the memory does, so all three run at once.
-    let git = site.project().git().ok().filter(|_| session.dir().is_none());
+    let git = site
+        .project()
+        .git()
+        .ok()
+        .filter(|_| session.dir().is_none())
+        .map(|git| git.within(git_limit));
     std::thread::scope(|scope| {
         let position = git.as_ref().map(|git| scope.spawn(|| git.position()));
         let commits = git.as_ref().map(|git| scope.spawn(|| git.recent_commits(3, &[])));

@@ -70,6 +70,14 @@ pub fn check_store(session: &Session) -> Result<Wired, Failure> {
     })
 }
 
+/// What would make notes go uncommitted with nobody the wiser.
+pub fn wiring_faults(site: &Site) -> Vec<Failure> {
+    wrap::wiring_faults(site)
+        .into_iter()
+        .map(|fault| Failure::refused(fault.message, fault.hint))
+        .collect()
+}
+
 fn public_store(site: &Site) -> Result<Store, Failure> {
     let unset = || {
         Failure::new(

@@ -88,6 +88,11 @@ pub(crate) struct Pending<'a> {
 }
 
 impl Session {
+    /// Applies a plan for files that only the caller changes, as one operation.
+    pub fn apply(&self, plan: &Plan, label: &str) -> Result<Written, Failure> {
+        self.begin(self.site()?)?.commit(plan, label)
+    }
+
     /// Takes the write lock, unless this is a dry run.
     pub(crate) fn begin<'a>(&self, site: &'a Site) -> Result<Pending<'a>, Failure> {
         let writer = (!self.is_dry_run()).then(|| site.writer()).transpose()?;

@@ -23,6 +23,8 @@ pub struct Environment {
     pub cache_dir: PathBuf,
     /// Claude Code's own folder.
     pub claude_dir: PathBuf,
+    /// Codex's own folder.
+    pub codex_dir: PathBuf,
     /// The machine's host name.
     pub hostname: String,
     /// The floppy binary, for git and hosts to call.
@@ -40,13 +42,14 @@ impl Environment {
             state_dir: home.join(".local/state/floppy"),
             cache_dir: home.join(".cache/floppy"),
             claude_dir: home.join(".claude"),
+            codex_dir: home.join(".codex"),
             hostname: gethostname::gethostname().to_string_lossy().into_owned(),
             program: "floppy".into(),
             lock_age_max: Duration::from_secs(30 * 60),
         }
     }
 
-    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME`, `CLAUDE_CONFIG_DIR` and `WRAP_LOCK_MAX_AGE_MIN`.
+    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME`, `CLAUDE_CONFIG_DIR`, `CODEX_HOME` and `WRAP_LOCK_MAX_AGE_MIN`.
     pub fn from_process() -> Result<Self, Error> {
         let cwd = env::current_dir().at("find", Path::new("the working directory"))?;
         let home = env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(env::temp_dir);
@@ -63,6 +66,7 @@ impl Environment {
                 .map_or(defaults.cache_dir.clone(), |dir| dir.join("floppy")),
             claude_dir: claude_dir
                 .map_or(defaults.claude_dir.clone(), |dir| defaults.expand(&cwd, &dir)),
+            codex_dir: dir("CODEX_HOME").unwrap_or_else(|| defaults.codex_dir.clone()),
             program: env::current_exe().unwrap_or_else(|_| defaults.program.clone()),
             lock_age_max: minutes.map_or(defaults.lock_age_max, |minutes| {
                 Duration::from_secs(u64::from(minutes) * 60)

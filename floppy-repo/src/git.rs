@@ -23,6 +23,7 @@ const REPOSITORY_VARIABLES: [&str; 6] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Git {
     root: PathBuf,
+    limit: Option<Duration>,
 }
 
 /// A file that differs from `HEAD` or is not tracked.
@@ -55,7 +56,12 @@ pub struct Position {
 
 impl Git {
     pub(crate) fn at(root: &Path) -> Self {
-        Self { root: root.to_owned() }
+        Self { root: root.to_owned(), limit: None }
+    }
+
+    /// The same, stopping any command that takes longer than `limit`.
+    pub fn within(self, limit: Option<Duration>) -> Self {
+        Self { limit, ..self }
     }
 
     /// The top of the work tree.
@@ -117,17 +123,20 @@ impl Git {
 
     /// What git prints, without the last newline.
     pub(crate) fn run(&self, arguments: &[&str]) -> Result<String, Error> {
-        checked(arguments, self.command(arguments).output().at("run", Path::new("git"))?)
+        match self.limit {
+            Some(limit) => self.run_within(arguments, limit),
+            None => {
+                checked(arguments, self.command(arguments).output().at("run", Path::new("git"))?)
+            }
+        }
     }
 
     /// As [`Git::run`], for a command that uses the network and may never end.
     pub(crate) fn run_within(&self, arguments: &[&str], limit: Duration) -> Result<String, Error> {
         let (status, printed) = crate::process::run_within(&mut self.command(arguments), limit)
             .at("run", Path::new("git"))?;
-        let late = || Error::Git {
-            command: arguments[0].to_owned(),
-            output: format!("no answer in {} seconds", limit.as_secs()),
-        };
+        let late =
+            || Error::Git { command: verb(arguments), output: format!("no answer in {limit:?}") };
         checked(
             arguments,
             Output {
@@ -189,8 +198,15 @@ pub(crate) fn checked(arguments: &[&str], output: Output) -> Result<String, Erro
     if output.status.success() {
         return Ok(text(&output.stdout));
     }
-    let command =
-        arguments.iter().find(|word| !word.starts_with('-') && !word.contains('=')).unwrap_or(&"");
+
     let output = format!("{}\n{}", text(&output.stdout), text(&output.stderr)).trim().to_owned();
-    Err(Error::Git { command: (*command).to_owned(), output })
+    Err(Error::Git { command: verb(arguments), output })
+}
+
+fn verb(arguments: &[&str]) -> String {
+    arguments
+        .iter()
+        .find(|word| !word.starts_with('-') && !word.contains('='))
+        .map(|word| (*word).to_owned())
+        .unwrap_or_default()
 }

@@ -73,6 +73,16 @@ impl Site {
         self.reach(&Location::Project(RelPath::fixed(LOG)))
     }
 
+    /// Takes back [`Site::exclude`].
+    pub fn unexclude(&self, pattern: &str) -> Result<(), Error> {
+        let Some(file) = self.project.common_dir().map(|dir| dir.join("info/exclude")) else {
+            return Ok(());
+        };
+        let old = fs::read_to_string(&file).unwrap_or_default();
+        let new: String = old.split_inclusive('\n').filter(|line| line.trim() != pattern).collect();
+        if new == old { Ok(()) } else { fs::write(&file, new).at("write", &file) }
+    }
+
     /// Hides a pattern from git in this clone alone, so that no tracked file changes.
     pub fn exclude(&self, pattern: &str) -> Result<(), Error> {
         let file = self.project.common_dir().map(|dir| dir.join("info/exclude"));

@@ -228,6 +228,11 @@ impl Site {
         create_private_dir(&dir).map(|()| dir)
     }
 
+    /// When floppy last wrote to this memory from this machine.
+    pub fn last_write(&self) -> Option<std::time::SystemTime> {
+        self.state_path().join("journal").metadata().and_then(|metadata| metadata.modified()).ok()
+    }
+
     pub(crate) fn state_path(&self) -> PathBuf {
         self.environment.state_dir.join("memories").join(key_of(&self.dir))
     }

@@ -55,6 +55,7 @@ const WORK: &[Work] = &[
         rounds: 9,
         targets: &[(150, 5.0), (10_000, 0.6)],
     },
+    Work { name: "hook", run: hook, proof: "note-0", rounds: 9, targets: &[(150, 5.0)] },
     Work { name: "add", run: add, proof: "created", rounds: 9, targets: &[(10_000, 4.0)] },
     Work {
         name: "consolidate",
@@ -77,6 +78,11 @@ fn add(sandbox: &Sandbox, corpus: &Corpus, round: usize) -> Run {
         "--half",
         "half-0",
     ])
+}
+
+fn hook(sandbox: &Sandbox, corpus: &Corpus, round: usize) -> Run {
+    let event = serde_json::json!({"hook_event_name": "UserPromptSubmit", "session_id": round.to_string(), "prompt": corpus.query()});
+    sandbox.pipe(&["hook"], &event.to_string())
 }
 
 fn search(sandbox: &Sandbox, corpus: &Corpus, _: usize) -> Run {

@@ -65,3 +65,53 @@ fn the_generated_pages_are_current() {
         );
     }
 }
+
+/// Prose may name a command without its arguments. A line of a shell example must be whole.
+#[test]
+fn every_command_in_the_docs_and_skills_parses() {
+    use clap::error::ErrorKind::{
+        DisplayHelp, DisplayVersion, InvalidValue, MissingRequiredArgument,
+    };
+
+    let files =
+        fs::read_dir(crate::workspace().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let files = files.chain(
+        ["README.md", "floppy-ops/src/agents_section.md"].map(|name| crate::workspace().join(name)),
+    );
+    let pages = files.filter(|path| {
+        path.extension().is_some_and(|ending| ending == "md") && !path.ends_with("commands.md")
+    });
+    let texts = pages
+        .map(|path| fs::read_to_string(path).unwrap())
+        .chain(floppy_agent::SKILLS.map(|skill| skill.text.to_owned()));
+    let mut parsed = 0;
+    for text in texts {
+        let prose = text
+            .split("```")
+            .step_by(2)
+            .flat_map(|part| part.split('`').skip(1).step_by(2))
+            .map(|span| (span, false));
+        let shell = text
+            .split("```")
+            .filter(|part| part.starts_with("sh\n"))
+            .flat_map(str::lines)
+            .map(|line| (line, true));
+        for (command, is_whole) in
+            prose.chain(shell).filter(|(command, _)| command.starts_with("floppy "))
+        {
+            let words = shlex::split(command)
+                .unwrap()
+                .into_iter()
+                .take_while(|word| !["|", ">"].contains(&word.as_str()));
+            match floppy_cli::command().try_get_matches_from(words) {
+                Err(error) if matches!(error.kind(), DisplayHelp | DisplayVersion) => {}
+                Err(error)
+                    if !is_whole
+                        && matches!(error.kind(), MissingRequiredArgument | InvalidValue) => {}
+                result => assert!(result.is_ok(), "`{command}`: {}", result.unwrap_err()),
+            }
+            parsed += 1;
+        }
+    }
+    assert!(parsed > 100, "only {parsed} commands were found");
+}

@@ -4,6 +4,7 @@
 mod bench;
 mod docs;
 mod pairs;
+mod prompts;
 mod recall;
 #[cfg(test)]
 mod tidy;
@@ -26,6 +27,8 @@ enum Task {
         #[arg(long)]
         dir: Option<PathBuf>,
     },
+    /// Count the prompts to which the prompt hook adds a hit
+    Prompts(prompts::Options),
     /// Measure search quality on LoCoMo, beside plain FTS5
     Recall {
         /// The data set's JSON file, from snap-research/LoCoMo
@@ -39,6 +42,7 @@ fn main() -> Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Docs => docs::write(),
         Task::Pairs { dir } => pairs::run(dir.as_deref()),
+        Task::Prompts(options) => prompts::run(&options),
         Task::Recall { locomo } => recall::run(&locomo),
     }
 }

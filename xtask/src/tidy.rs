@@ -10,7 +10,7 @@ const LAYERS: [&[&str]; 4] = [
     &["floppy-model", "floppy-text", "floppy-index", "floppy-quota", "floppy-heat"],
     &["floppy-edit", "floppy-consolidate", "floppy-lint", "floppy-report"],
     &["floppy-repo", "floppy-search"],
-    &["floppy-ops", "floppy-cli"],
+    &["floppy-ops", "floppy-agent", "floppy-cli"],
 ];
 const IMPURE_CRATES: [&str; 8] =
     ["gix", "rusqlite", "tokio", "tempfile", "clap", "indicatif", "anstream", "gethostname"];

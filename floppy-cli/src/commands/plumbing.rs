@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use floppy_agent::{Host, hook, mcp};
 use floppy_ops::lock::Action;
 use floppy_ops::wrap::Request;
 use floppy_ops::{Session, env, lock, merge_driver, store, wrap};
@@ -11,6 +12,14 @@ use crate::ui::{Finish, Ui};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Plumbing {
+    /// Serve the memory over MCP, on stdin and stdout
+    Mcp,
+    /// Answer a host's event on stdin; it always exits 0
+    Hook {
+        /// Whose format the event has: claude, codex, cursor or gemini
+        #[arg(long, default_value = "claude")]
+        host: Host,
+    },
     /// Take, free or show the wrap lock
     Lock {
         #[command(subcommand)]
@@ -111,6 +120,18 @@ impl CommitArgs {
 impl Plumbing {
     pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
         match self {
+            Self::Mcp => mcp::serve(session).map(|()| std::process::ExitCode::SUCCESS),
+            Self::Hook { host } => {
+                let (environment, dir) =
+                    (session.environment().clone(), session.dir().map(Into::into));
+                let call = hook::Call {
+                    environment,
+                    dir,
+                    host,
+                    off: std::env::var("FLOPPY_HOOKS_OFF").unwrap_or_default(),
+                };
+                ui.print(&hook::run(call, std::io::stdin()), false)
+            }
             Self::Lock { action } => {
                 let action = match action {
                     Some(LockAction::Acquire { label }) => Action::Acquire(label),

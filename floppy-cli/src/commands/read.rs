@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use floppy_model::{Date, Evidence, NoteType, parse_date};
 use floppy_ops::show::Part;
-use floppy_ops::{Session, history, links, search, show, start, status};
+use floppy_ops::{SCOPES, Session, history, links, search, show, start, status};
 use floppy_search::Query;
 
-use super::values::{AtArg, SCOPES, evidence, note_type};
+use super::values::{AtArg, evidence, note_type};
 use crate::progress::Progress;
 use crate::ui::{Finish, Ui};
 
@@ -121,6 +121,9 @@ pub(crate) struct ShowArgs {
     /// Only these lines of the file
     #[arg(long, value_name = "FROM-TO", group = "part", value_parser = line_range)]
     lines: Option<RangeInclusive<usize>>,
+    /// The lines of the transcript that it came from
+    #[arg(long, group = "part")]
+    source: bool,
     /// Do not log the read
     #[arg(long)]
     no_heat: bool,
@@ -142,6 +145,9 @@ impl Read {
             Self::History { note } => ui.show(history::history(session, &note)),
             Self::Show(args) => {
                 args.at.apply(session)?;
+                if args.source {
+                    return ui.show(floppy_agent::capture::sources(session, &args.notes));
+                }
                 let chosen = args.section.map(Part::Section).or(args.lines.map(Part::Lines));
                 let part = chosen.unwrap_or(if args.outline { Part::Outline } else { Part::Body });
                 ui.show(show::show(session, &args.notes, &part, args.no_heat))

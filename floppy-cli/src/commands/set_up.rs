@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use floppy_agent::setup::{Audience, setup};
 use floppy_ops::{Session, init, trust};
 
 use crate::ui::{Finish, Ui};
@@ -10,6 +11,19 @@ use crate::ui::{Finish, Ui};
 pub(crate) enum SetUp {
     /// Start a memory in this repository; it overwrites nothing
     Init(InitArgs),
+    /// Wire a host: MCP, hooks, skills and instructions
+    Setup {
+        /// claude, codex, cursor or gemini; any other gets AGENTS.md and an MCP snippet
+        host: String,
+        /// Whose settings [default: me for claude, and otherwise team]
+        #[arg(long = "for", value_name = "WHOM")]
+        audience: Option<Whom>,
+        /// Take it all out again
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Check the config, the stores, the merge driver and the hosts
+    Doctor,
     /// Allow the paths, remotes and script that this repository names outside itself
     Trust {
         /// Take back what was allowed
@@ -21,6 +35,12 @@ pub(crate) enum SetUp {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Whom {
+    Me,
+    Team,
 }
 
 #[derive(clap::Args)]
@@ -52,6 +72,12 @@ impl SetUp {
     pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
         match self {
             Self::Init(args) => args.run(session, ui),
+            Self::Setup { host, audience, remove } => {
+                let audience = audience
+                    .map(|whom| if let Whom::Me = whom { Audience::Me } else { Audience::Team });
+                ui.show(setup(session, &host, audience, remove))
+            }
+            Self::Doctor => ui.show(floppy_agent::doctor::doctor(session)),
             Self::Trust { revoke } => ui.show(trust::trust(session, revoke)),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

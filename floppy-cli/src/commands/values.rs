@@ -2,12 +2,9 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use floppy_model::{Date, Evidence, NoteType, parse_date};
-use floppy_ops::{Attributes, Failure};
+use floppy_ops::{Attributes, Failure, SCOPES};
 
 use crate::input;
-
-pub(super) const SCOPES: [&str; 6] =
-    ["project", "private", "workplace", "machine", "common", "common-private"];
 
 pub(super) fn note_type() -> impl TypedValueParser<Value = NoteType> {
     PossibleValuesParser::new(NoteType::NAMES).try_map(|word| word.parse::<NoteType>())

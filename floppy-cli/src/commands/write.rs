@@ -1,5 +1,6 @@
 //! The commands that change a memory.
 
+use floppy_agent::capture;
 use floppy_edit::Revision;
 use floppy_ops::edit::Target;
 use floppy_ops::now::Change;
@@ -62,6 +63,20 @@ pub(crate) enum Write {
         /// The personal status file
         #[arg(long, global = true)]
         personal: bool,
+    },
+    /// List the moments in a transcript that may be worth a note
+    Capture {
+        /// A Claude Code or Codex .jsonl file; without it, those that the hooks have seen
+        transcript: Option<std::path::PathBuf>,
+        /// The most candidates
+        #[arg(short = 'n', long, value_name = "N", default_value = "20")]
+        limit: std::num::NonZeroUsize,
+        /// Mark what was offered as reviewed
+        #[arg(long)]
+        done: bool,
+        /// Include what is marked as reviewed
+        #[arg(long, conflicts_with = "done")]
+        all: bool,
     },
     /// Take back the last write, or the one with this id
     Undo {
@@ -165,7 +180,13 @@ impl Write {
                     }
                     NowAction::Rm { section } => (section, Change::Remove),
                 };
-                ui.show(now::change(session, personal, &section, &change))
+                ui.show(now::change(session, personal, &section, &change, None))
+            }
+            Self::Capture { transcript, done: true, .. } => {
+                ui.show(capture::mark_done(session, transcript.as_deref()))
+            }
+            Self::Capture { transcript, limit, all, .. } => {
+                ui.show(capture::capture(session, transcript.as_deref(), limit.get(), all))
             }
             Self::Wrap { commit, push } => ui.show(wrap::wrap(session, &commit.request(push)?)),
             Self::Undo { list: true, .. } => ui.show(undo::list(session)),

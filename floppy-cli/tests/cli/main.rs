@@ -3,14 +3,19 @@
 
 #[cfg(unix)]
 mod bad_input;
+mod capturing;
 mod consolidating;
 mod drift;
 mod gate;
 mod history;
+mod hooks;
+#[cfg(unix)]
+mod hosts;
 mod init;
 #[cfg(unix)]
 mod layouts;
 mod lint;
+mod mcp;
 mod reading;
 mod safety;
 mod searching;

@@ -21,6 +21,9 @@ struct Hunk {
     start: usize,
     end: usize,
     old: Bytes,
+    /// The masked parts that the new bytes still hold: the offset in `old`, the one there, and the length.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    kept: Vec<[usize; 3]>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -54,10 +57,17 @@ impl Patch {
         for (_, in_new, in_old) in
             changes.iter().map(|op| op.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal)
         {
-            patch.masked |= old_lines[in_old.clone()] != safe_lines[in_old.clone()];
-            let old = String::from_utf8(safe_lines[in_old].concat())
+            let safe = safe_lines[in_old.clone()].concat();
+            let kept = still_in(new, &old_lines[in_old].concat(), &safe);
+            patch.masked |= kept.is_none();
+            let old = String::from_utf8(safe)
                 .map_or_else(|raw| Bytes::Raw(raw.into_bytes()), Bytes::Text);
-            patch.hunks.push(Hunk { start: offsets[in_new.start], end: offsets[in_new.end], old });
+            patch.hunks.push(Hunk {
+                start: offsets[in_new.start],
+                end: offsets[in_new.end],
+                old,
+                kept: kept.unwrap_or_default(),
+            });
         }
         patch.masked |= old_lines.concat() != old;
         patch
@@ -69,15 +79,30 @@ impl Patch {
         for hunk in &self.hunks {
             // An insertion next to a deletion may be placed at either end of it.
             old.extend(new.get(done..hunk.start.max(done))?);
+            let base = old.len();
             old.extend(match &hunk.old {
                 Bytes::Text(text) => text.as_bytes(),
                 Bytes::Raw(bytes) => bytes,
             });
+            for [at, from, length] in hunk.kept.iter().copied() {
+                old.get_mut(base + at..base + at + length)?
+                    .copy_from_slice(new.get(from..from + length)?);
+            }
             done = hunk.end.max(done);
         }
         old.extend(new.get(done..)?);
         Some(old)
     }
+}
+
+/// Where `new` has each run that is masked in `safe`. `None` if it lacks one.
+fn still_in(new: &[u8], old: &[u8], safe: &[u8]) -> Option<Vec<[usize; 3]>> {
+    let masked: Vec<usize> = (0..old.len()).filter(|at| old.get(*at) != safe.get(*at)).collect();
+    let runs = masked.chunk_by(|a, b| a + 1 == *b);
+    let found = runs.map(|run| {
+        Some([run[0], memchr::memmem::find(new, &old[run[0]..][..run.len()])?, run.len()])
+    });
+    found.collect::<Option<_>>().filter(|_| old.len() == safe.len())
 }
 
 fn lines(bytes: &[u8]) -> Vec<&[u8]> {
@@ -109,9 +134,15 @@ mod tests {
             (elsewhere.apply(new.as_bytes()).unwrap(), elsewhere.masked),
             (old.clone().into_bytes(), false)
         );
+        let longer = format!("{token}, and more\none\n");
+        let beside = Patch::back(longer.as_bytes(), old.as_bytes());
+        assert_eq!(
+            (beside.apply(longer.as_bytes()).unwrap(), beside.masked),
+            (old.clone().into_bytes(), false)
+        );
         let removed = Patch::back(b"one\n", old.as_bytes());
         assert!(removed.masked);
-        assert!(!serde_json::to_string(&[elsewhere, removed]).unwrap().contains(&token));
+        assert!(!serde_json::to_string(&[elsewhere, beside, removed]).unwrap().contains(&token));
     }
 
     proptest! {

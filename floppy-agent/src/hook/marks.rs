@@ -1,0 +1,76 @@
+//! What one context has been shown. Each mark is a file that is created once, so nothing waits for a lock.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use floppy_model::fingerprint;
+
+const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
+/// Two firings for one event come closer together than this.
+const ECHO: Duration = Duration::from_secs(2);
+
+pub(super) struct Marks(PathBuf);
+
+fn age(path: &Path) -> Option<Duration> {
+    Some(path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default())
+}
+
+impl Marks {
+    pub(super) fn new(state_dir: &Path, context: &str) -> Self {
+        Self(state_dir.join("sessions").join(fingerprint(context.as_bytes())))
+    }
+
+    /// Whether this is the first time since the last compaction.
+    pub(super) fn first(&self, what: &str) -> bool {
+        fs::create_dir_all(&self.0).and_then(|()| File::create_new(self.file(what))).is_ok()
+    }
+
+    /// Whether the mark was there. It is not afterwards.
+    pub(super) fn take(&self, what: &str) -> bool {
+        fs::remove_file(self.file(what)).is_ok()
+    }
+
+    /// Whether the same thing was said a moment ago. It outlasts [`Marks::forget`].
+    pub(super) fn is_echo(&self, what: &str) -> bool {
+        let file = self.0.with_extension(fingerprint(what.as_bytes()));
+        if age(&file).is_some_and(|age| age > ECHO) {
+            fs::remove_file(&file).ok();
+        }
+        fs::create_dir_all(&self.0).and_then(|()| File::create_new(&file)).is_err() && file.exists()
+    }
+
+    /// Counts one more turn, starting again if `epoch` has changed.
+    pub(super) fn count_turn(&self, epoch: &str) -> usize {
+        let old = fs::read_to_string(self.file("turns")).unwrap_or_default();
+        let turns = old
+            .strip_prefix(epoch)
+            .and_then(|turns| turns.trim().parse::<usize>().ok())
+            .unwrap_or(0)
+            + 1;
+        fs::create_dir_all(&self.0)
+            .and_then(|()| fs::write(self.file("turns"), format!("{epoch} {turns}")))
+            .ok();
+        turns
+    }
+
+    /// The context has lost what it was shown. Old sessions' marks go too.
+    pub(super) fn forget(&self) {
+        fs::remove_dir_all(&self.0).ok();
+        let all = self
+            .0
+            .parent()
+            .and_then(|dir| dir.read_dir().ok())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        for old in all.filter(|path| age(path).is_some_and(|age| age > KEPT_FOR)) {
+            fs::remove_dir_all(&old).or_else(|_| fs::remove_file(&old)).ok();
+        }
+    }
+
+    fn file(&self, what: &str) -> PathBuf {
+        self.0.join(fingerprint(what.as_bytes()))
+    }
+}

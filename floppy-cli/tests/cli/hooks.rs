@@ -1,0 +1,187 @@
+//! `hook`.
+
+use floppy_testing::Sandbox;
+use serde_json::{Value, json};
+
+use crate::{MEMORY, add, auto_memory, repository, with_memory};
+
+/// The context that a host gets for an event. The hook runs from elsewhere, as some hosts' do.
+pub(crate) fn fire(sandbox: &Sandbox, host: &str, event: &str, mut fields: Value) -> String {
+    (fields["hook_event_name"], fields["cwd"]) = (json!(event), json!(sandbox.dir));
+    fields.as_object_mut().unwrap().entry("session_id").or_insert(json!("s1"));
+    let run =
+        sandbox.at(&sandbox.home).pipe(&["hook", "--host", host], &fields.to_string()).exits(0);
+    assert_eq!(run.err, "");
+    let reply = if run.out.is_empty() { json!({"additional_context": ""}) } else { run.json() };
+    reply["hookSpecificOutput"]["additionalContext"]
+        .as_str()
+        .or(reply["additional_context"].as_str())
+        .unwrap()
+        .to_owned()
+}
+
+fn prompt(sandbox: &Sandbox, text: &str) -> String {
+    fire(sandbox, "claude", "UserPromptSubmit", json!({"prompt": text}))
+}
+
+fn start(sandbox: &Sandbox, source: &str) -> String {
+    fire(sandbox, "claude", "SessionStart", json!({"source": source}))
+}
+
+fn tool(sandbox: &Sandbox, name: &str, input: Value) -> String {
+    fire(
+        sandbox,
+        "claude",
+        "PostToolUse",
+        json!({"tool_name": name, "tool_use_id": input.to_string(), "tool_input": input}),
+    )
+}
+
+#[test]
+fn it_exits_0_whatever_it_is_given_and_is_silent_with_no_memory() {
+    let sandbox = repository();
+    for (arguments, input) in [
+        (&["hook"][..], "{"),
+        (&["hook", "--what"], ""),
+        (&["-C", "nowhere", "hook"], "{}"),
+        (&["hook", "--host", "x"], "[]"),
+    ] {
+        assert_eq!(sandbox.pipe(arguments, input).exits(0).out, "");
+    }
+    assert_eq!(start(&sandbox, "startup"), "");
+    assert!(!sandbox.home.join(".local").exists());
+    sandbox.run(&["show", "hook"]).exits(2);
+}
+
+#[test]
+fn it_ends_though_its_input_never_does() {
+    let mut child = with_memory("")
+        .floppy(&["hook"])
+        .current_dir("/")
+        .stdin(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let _open = child.stdin.take();
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn the_brief_fits_in_any_script_and_says_what_was_cut() {
+    for letter in ["a", "語"] {
+        let sandbox = with_memory("");
+        sandbox.write("docs/statuses/NOW.md", format!("{}\n", letter.repeat(59)).repeat(200));
+        let brief = start(&sandbox, "startup");
+        assert!(
+            (8000..=9000).contains(&brief.len())
+                && brief.starts_with("[floppy]")
+                && brief.ends_with("`floppy quota`"),
+            "{brief}"
+        );
+        assert!(brief.contains("the rest of project-status"));
+    }
+}
+
+#[test]
+fn the_router_is_left_to_a_host_that_loads_it() {
+    let sandbox = repository();
+    sandbox
+        .write_tree(auto_memory(&sandbox), "=== MEMORY.md\n- [A](a.md) — the hook\n=== a.md +\n");
+    assert!(!start(&sandbox, "startup").contains("the hook"));
+    assert!(fire(&sandbox, "codex", "SessionStart", json!({})).contains("the hook"));
+}
+
+#[test]
+fn a_hit_is_confident_and_shown_once_between_compactions() {
+    let sandbox = with_memory("");
+    assert_eq!(prompt(&sandbox, "Rename the gateway module and tidy its imports"), "");
+    sandbox.ok(&["edit", "retries", "-d", "The gateway allows three tries"]);
+    assert!(prompt(&sandbox, "Does the gateway ban a fourth try?").contains("\n- retries — "));
+    assert_eq!(prompt(&sandbox, "Does the gateway ban a fourth try?"), "");
+    assert!(start(&sandbox, "compact").contains("Ship the importer."));
+    assert!(prompt(&sandbox, "Does the gateway ban a fourth try?").contains("retries"));
+
+    assert_eq!(fire(&sandbox, "gemini", "PreCompress", json!({})), "");
+    assert!(
+        fire(&sandbox, "gemini", "BeforeAgent", json!({"prompt": "Go on"}))
+            .contains("Ship the importer.")
+    );
+}
+
+#[test]
+fn the_reminder_comes_once_after_turns_with_nothing_written() {
+    let sandbox = with_memory("");
+    let reminders = |turns: usize| {
+        (0..turns).filter(|_| prompt(&sandbox, "Go on").contains("No note has been saved")).count()
+    };
+    assert_eq!(reminders(4), 0);
+    add(&sandbox, "a");
+    assert_eq!((reminders(5), reminders(8)), (0, 1));
+    assert_eq!(fire(&sandbox, "claude", "Stop", json!({})), "");
+}
+
+#[test]
+fn tools_log_heat_lint_a_written_note_and_surface_a_citation_once() {
+    let sandbox = with_memory("");
+    sandbox.write("src/db.rs", "port\n").ok(&[
+        "add",
+        "port",
+        "-d",
+        "Staging listens on 5433",
+        "--cite",
+        "src/db.rs",
+    ]);
+    for _ in 0..2 {
+        tool(&sandbox, "Read", json!({"file_path": sandbox.dir.join(MEMORY).join("deploys.md")}));
+    }
+    tool(
+        &sandbox,
+        "Bash",
+        json!({"command": "cd . && sed -n '1,80p' .agent-memory/api/retries.md | head"}),
+    );
+    assert_eq!(
+        sandbox.read(".floppy/heat.log").lines().map(|line| &line[11..]).collect::<Vec<_>>(),
+        ["deploys", "retries"]
+    );
+
+    sandbox.write(".agent-memory/bare.md", "No frontmatter.\n");
+    assert!(
+        tool(
+            &sandbox,
+            "apply_patch",
+            json!({"command": "*** Begin Patch\n*** Add File: .agent-memory/bare.md\n"})
+        )
+        .contains("missing-frontmatter")
+    );
+    assert!(
+        tool(&sandbox, "Read", json!({"file_path": "src/db.rs"}))
+            .contains("Staging listens on 5433")
+    );
+    assert_eq!(tool(&sandbox, "Edit", json!({"file_path": "./src/db.rs"})), "");
+}
+
+#[test]
+fn each_hook_has_an_off_switch() {
+    let sandbox = with_memory("");
+    assert_eq!(start(&sandbox.with("FLOPPY_HOOKS_OFF", "all"), "startup"), "");
+    sandbox.ok(&["edit", "retries", "-d", "The gateway allows three tries"]);
+    sandbox.write(".floppy/config", "hooks_off=prompt, tool\n");
+    assert_eq!(prompt(&sandbox, "Does the gateway ban a fourth try?"), "");
+    tool(&sandbox, "Read", json!({"file_path": ".agent-memory/deploys.md"}));
+    assert!(!sandbox.has(".floppy/heat.log") && !start(&sandbox, "startup").is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hundred_hooks_and_a_closed_server_leave_no_process() {
+    let sandbox = with_memory("");
+    for number in 0..50 {
+        fire(&sandbox, "claude", "SessionStart", json!({"session_id": number.to_string()}));
+        prompt(&sandbox, "gateway");
+    }
+    sandbox.pipe(&["mcp"], "").exits(0);
+    let folders = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|process| process.path().join("cwd").read_link().ok());
+    assert_eq!(folders.filter(|cwd| cwd.starts_with(&sandbox.top)).count(), 0);
+}

@@ -1,0 +1,160 @@
+//! `mcp`, and a working day through it and the hooks.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use floppy_testing::Sandbox;
+use serde_json::{Value, json};
+
+use crate::capturing::{TRAP, claude};
+use crate::hooks::fire;
+use crate::{clone, column, with_memory, with_remote};
+
+struct Client {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+    sent: usize,
+}
+
+impl Client {
+    fn new(sandbox: &Sandbox) -> Self {
+        let mut server =
+            sandbox.floppy(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut client =
+            Self { replies: BufReader::new(server.stdout.take().unwrap()), server, sent: 0 };
+        client.ask("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}));
+        client.write(r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#);
+        client
+    }
+
+    fn write(&mut self, line: &str) {
+        writeln!(self.server.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+
+    fn send(&mut self, method: &str, params: Value) {
+        self.sent += 1;
+        self.write(
+            &json!({"jsonrpc": "2.0", "id": self.sent, "method": method, "params": params})
+                .to_string(),
+        );
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(method, params);
+        let mut replies = (&mut self.replies)
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        replies.find(|reply| reply["id"] == self.sent).unwrap()["result"].take()
+    }
+
+    fn call(&mut self, name: &str, arguments: Value) -> Result<String, String> {
+        let result = self.ask("tools/call", json!({"name": name, "arguments": arguments}));
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        if result["isError"] == true { Err(text) } else { Ok(text) }
+    }
+
+    fn close(mut self) {
+        drop(self.server.stdin.take());
+        assert!(self.server.wait().unwrap().success());
+    }
+}
+
+fn rev_in(text: &str) -> &str {
+    &text.split_once("rev ").unwrap().1[..12]
+}
+
+#[test]
+fn the_list_is_small_and_annotated_and_the_rites_are_prompts() {
+    let sandbox = with_memory("");
+    let mut client = Client::new(&sandbox);
+    let list = client.ask("tools/list", json!({}));
+    let tools = list["tools"].as_array().unwrap();
+    assert!(tools.len() <= 10 && list.to_string().len() <= 8000);
+    assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"].is_boolean()
+        && tool["annotations"]["destructiveHint"].is_boolean()));
+    assert!(column(&client.ask("prompts/list", json!({}))["prompts"], "name").contains(&"wrap"));
+    assert!(
+        client
+            .ask("prompts/get", json!({"name": "wrap"}))
+            .to_string()
+            .contains("floppy capture --done")
+    );
+    client.close();
+}
+
+#[test]
+fn a_bad_call_is_a_tool_error_and_an_overwrite_needs_the_rev() {
+    let sandbox = with_memory(&format!("=== long.md +\n{}", "語語語\n".repeat(9000)));
+    let mut client = Client::new(&sandbox);
+    client.write("not json");
+    for (name, arguments, complaint) in [
+        ("nothing", json!({}), "the tools are start"),
+        ("search", json!({"q": "x"}), "no argument `q`"),
+        ("search", json!({"query": "x", "limit": -1}), "`limit` must be"),
+        ("add", json!({"slug": "x"}), "`description` is missing"),
+        ("read", json!({"notes": ["../../etc/passwd"]}), "no note is named"),
+        ("edit", json!({"note": "deploys", "body": "New."}), "needs the note's `rev`"),
+        ("edit", json!({"note": "deploys", "body": "New.", "rev": "0"}), "has changed since"),
+        ("move_or_remove", json!({"note": "deploys", "remove": true}), "`rev`"),
+    ] {
+        assert!(client.call(name, arguments).unwrap_err().contains(complaint), "{complaint}");
+    }
+    let read = client.call("read", json!({"notes": ["deploys"]})).unwrap();
+    client.call("edit", json!({"note": "deploys", "body": "New.", "rev": rev_in(&read)})).unwrap();
+    let refusal = client.call("now", json!({"section": "Next", "text": "Rest."})).unwrap_err();
+    client
+        .call("now", json!({"section": "Next", "text": "Rest.", "rev": rev_in(&refusal)}))
+        .unwrap();
+    let long = client.call("read", json!({"notes": ["long"]})).unwrap();
+    assert!(long.len() < 25_000 && long.contains("[Cut: "));
+    client.close();
+}
+
+#[test]
+fn ten_writes_that_nobody_waits_for_are_all_stored() {
+    let sandbox = with_memory("");
+    let mut client = Client::new(&sandbox);
+    for number in 0..10 {
+        client.send("tools/call", json!({"name": "add", "arguments": {"slug": format!("n{number}"), "description": format!("Fact {number}")}}));
+    }
+    client.close();
+    assert_eq!(sandbox.ok(&["lint", "--json"]).json()["notes"], 12);
+}
+
+#[test]
+fn what_one_host_learns_in_a_day_another_finds_in_a_fresh_clone() {
+    let sandbox = with_remote();
+    let transcript = sandbox.top.join("day.jsonl");
+    let event = |name: &str, prompt: &str| {
+        fire(&sandbox, "claude", name, json!({"transcript_path": transcript, "prompt": prompt}))
+    };
+    assert!(event("SessionStart", "").contains("Ship the importer."));
+    assert_eq!(event("UserPromptSubmit", "Uploads fail on staging"), "");
+    sandbox.write(&transcript, format!("{}\n", claude("assistant", json!(TRAP))));
+
+    let mut client = Client::new(&sandbox);
+    assert!(
+        client.call("search", json!({"query": "uploads"})).unwrap().contains("No note matches")
+    );
+    assert!(client.call("capture", json!({})).unwrap().contains("claude:abc-1:1"));
+    let fact = json!({"slug": "chunked-uploads", "description": "The staging proxy drops chunked uploads", "evidence": "measured", "source": "claude:abc-1:1"});
+    client.call("add", fact).unwrap();
+    client.call("capture", json!({"done": true})).unwrap();
+    client
+        .call("now", json!({"action": "append", "section": "Next", "text": "Buffer the uploads."}))
+        .unwrap();
+    assert!(
+        client.call("wrap", json!({"message": "The proxy"})).unwrap().contains("pushed 1 commit")
+    );
+    client.close();
+
+    let other = clone(&sandbox, "other");
+    assert!(fire(&other, "codex", "SessionStart", json!({})).contains("Buffer the uploads."));
+    let hits = fire(
+        &other,
+        "codex",
+        "UserPromptSubmit",
+        json!({"prompt": "Why are chunked uploads to staging dropped?"}),
+    );
+    assert!(hits.contains("The staging proxy drops chunked uploads [measured, today]"), "{hits}");
+}
