@@ -121,7 +121,17 @@ impl Plan {
             .changes()
             .filter_map(|change| Some((origin(change)?, change.location.clone())))
             .collect();
+        let moved: Vec<(Location, Location)> = later
+            .changes()
+            .filter_map(|change| Some((change.moved_from.clone()?, change.location.clone())))
+            .collect();
         later.0.into_values().for_each(|change| self.fold(change));
+        // A file that this plan created and then moved is only created.
+        for (from, to) in moved {
+            if !self.0.contains_key(&from) {
+                self.0.entry(to).and_modify(|change| change.moved_from = None);
+            }
+        }
         chained.into_iter().for_each(|(from, to)| self.mark_moved(from, &to));
     }
 

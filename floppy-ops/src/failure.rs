@@ -98,6 +98,9 @@ impl From<Error> for Failure {
                 "see what it asks for with `floppy trust --dry-run`, and allow it with `floppy trust`",
             ),
             Error::Config(_) => (Kind::Config, "correct that line"),
+            Error::Unreadable { reason: floppy_model::Unreadable::TooLarge, .. } => {
+                (Kind::Io, "split it into smaller files")
+            }
             Error::Unreadable { .. } => (Kind::Io, "make it a UTF-8 text file that you can read"),
             Error::Busy(_) => (Kind::Conflict, "try again when it has finished"),
             Error::Locked(_) => (

@@ -75,13 +75,15 @@ impl Entry {
         self.stamp
     }
 
+    /// Reads it, whatever kind of file it is.
+    pub fn bytes(&self) -> Result<Vec<u8>, Unreadable> {
+        self.fault.clone().map_or_else(|| read_bounded(&self.dir.join(self.path.file_name())), Err)
+    }
+
     /// Reads and parses it.
     pub fn parse(self, layout: &Layout) -> File {
-        let bytes = match self.fault {
-            Some(fault) => Err(fault),
-            None if layout.role(&self.path) == Role::Asset => Ok(Vec::new()),
-            None => read_bounded(&self.dir.join(self.path.file_name())),
-        };
+        let is_unread = self.fault.is_none() && layout.role(&self.path) == Role::Asset;
+        let bytes = if is_unread { Ok(Vec::new()) } else { self.bytes() };
         File::parse(layout, self.path, bytes)
     }
 

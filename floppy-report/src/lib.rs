@@ -14,10 +14,13 @@
 //! assert!(short.len() <= 200 && short.contains("All green.") && short.contains("floppy show MEMORY.md"));
 //! ```
 //!
+//! A [`Page`] is the same memory for a person: one HTML file that needs no network.
 //! This crate touches no disk, clock, environment or terminal.
 
 mod brief;
+mod page;
 mod sections;
 
 pub use brief::{Brief, Section};
+pub use page::{Page, Sample};
 pub use sections::{attention, halves};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use floppy_agent::setup::{Audience, setup};
-use floppy_ops::{Session, init, trust};
+use floppy_ops::{Session, import, init, trust};
 
 use crate::ui::{Finish, Ui};
 
@@ -11,6 +11,8 @@ use crate::ui::{Finish, Ui};
 pub(crate) enum SetUp {
     /// Start a memory in this repository; it overwrites nothing
     Init(InitArgs),
+    /// Bring another tool's memory in, as one operation
+    Import(ImportArgs),
     /// Wire a host: MCP, hooks, skills and instructions
     Setup {
         /// claude, codex, cursor or gemini; any other gets AGENTS.md and an MCP snippet
@@ -35,6 +37,30 @@ pub(crate) enum SetUp {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ImportArgs {
+    /// A folder or a file; without it, this repository's Claude Code auto-memory
+    source: Option<PathBuf>,
+    /// Its format: claude, basic-memory, letta, agent-memory, mem0, mcp or markdown
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<floppy_import::Format>,
+    /// Take the notes that have changed in the source since the last import
+    #[arg(long)]
+    update: bool,
+    /// Back Claude Code's folder up, and link it to this memory
+    #[arg(long)]
+    link: bool,
+    /// Take loose facts with no review
+    #[arg(long)]
+    all: bool,
+    /// Write the review file for loose facts here
+    #[arg(long, value_name = "FILE", conflicts_with = "all")]
+    plan: Option<PathBuf>,
+    /// Import the facts that a review file approves
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["source", "from", "link", "all", "plan"])]
+    apply: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,6 +103,12 @@ impl SetUp {
                     .map(|whom| if let Whom::Me = whom { Audience::Me } else { Audience::Team });
                 ui.show(setup(session, &host, audience, remove))
             }
+            Self::Import(ImportArgs { apply: Some(file), .. }) => {
+                ui.show(import::apply(session, &file))
+            }
+            Self::Import(ImportArgs { source, from, update, link, all, plan, .. }) => ui.show(
+                import::import(session, &import::Options { source, from, update, all, plan, link }),
+            ),
             Self::Doctor => ui.show(floppy_agent::doctor::doctor(session)),
             Self::Trust { revoke } => ui.show(trust::trust(session, revoke)),
             Self::Completions { shell } => {

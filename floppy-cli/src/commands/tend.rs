@@ -1,7 +1,7 @@
 //! The commands that keep a memory healthy.
 
 use floppy_ops::lint::Format;
-use floppy_ops::{Failure, Outcome, Session, audit, heat, index, lint, quota, verify};
+use floppy_ops::{Failure, Outcome, Session, audit, heat, index, lint, quota, report, verify};
 
 use super::values::AtArg;
 use crate::ui::{Finish, Ui};
@@ -43,6 +43,15 @@ pub(crate) enum Tend {
     },
     /// Propose merges, rewrites and deletions, and apply those that are approved
     Consolidate(super::consolidate::ConsolidateArgs),
+    /// Write one HTML page of what the memory holds and what needs tending
+    Report {
+        /// The file to write
+        #[arg(short, long, value_name = "FILE")]
+        output: std::path::PathBuf,
+        /// Include the private notes
+        #[arg(long)]
+        private: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -110,6 +119,7 @@ impl Tend {
         match self {
             Self::Lint(args) => args.run(session, ui),
             Self::Consolidate(args) => args.run(session, ui),
+            Self::Report { output, private } => ui.show(report::report(session, &output, private)),
             Self::Explain { rule } => ui.show(lint::explain(rule.as_deref())),
             Self::Index { action: None } => ui.show(index::tree(session)),
             Self::Index { action: Some(IndexAction::Split { half }) } => {

@@ -11,6 +11,7 @@ mod history;
 mod hooks;
 #[cfg(unix)]
 mod hosts;
+mod importing;
 mod init;
 #[cfg(unix)]
 mod layouts;

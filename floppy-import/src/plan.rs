@@ -1,0 +1,371 @@
+//! Places each note of a source in the memory.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use floppy_edit::{EditError, Editor, Slug, pointer_for};
+use floppy_index::{DEPTH_MAX, NewPointer, escape};
+use floppy_model::{
+    Date, Frontmatter, INDEX_FILE, Memory, Note, NoteType, Plan, RelPath, fingerprint, one_line,
+};
+use floppy_quota::Quota;
+use serde::Serialize;
+
+use crate::convert::{Relinker, parse, with_fields};
+use crate::grouping::{Grouping, Mention, folders};
+use crate::{Skipped, Source};
+
+const FROM: &str = "imported_from";
+const REV: &str = "imported_rev";
+
+/// How to import.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Take the source's version of each note that has changed there.
+    pub update: bool,
+    /// Today's date, so that an `as_of` in the future is not taken for one.
+    pub today: Option<Date>,
+}
+
+/// One note of the source, and where it is in the memory.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Imported {
+    /// What the source calls it.
+    pub source: String,
+    /// The note.
+    pub path: RelPath,
+    /// Whether it is in the private scope.
+    pub private: bool,
+}
+
+/// What became of everything in a source.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The new notes.
+    pub imported: Vec<Imported>,
+    /// Those that were given the source's newer text.
+    pub updated: Vec<Imported>,
+    /// Those that have changed in the source, and were left as they are.
+    pub changed: Vec<Imported>,
+    /// How many were imported before.
+    pub unchanged: usize,
+    /// What was left out.
+    pub skipped: Vec<Skipped>,
+    /// The links that led nowhere and are now plain text. Each `reason` is the link's target.
+    pub dead_links: Vec<Skipped>,
+    /// What was done to `quota.lock`.
+    pub quota: Vec<String>,
+}
+
+/// A note of the source, or a section of one of its indexes.
+struct Item<'a> {
+    id: String,
+    note: Note,
+    /// The source's file, from which its links are read.
+    file: RelPath,
+    rev: String,
+    group: Vec<String>,
+    mentions: &'a [Mention],
+}
+
+/// Plans the import. What an earlier one brought in is not added again.
+pub fn import(
+    editor: &mut Editor,
+    source: &Source,
+    options: &Options,
+) -> Result<Summary, EditError> {
+    let (memory, grouping) = (editor.memory().clone(), Grouping::of(source));
+    let mut summary = Summary {
+        skipped: [&source.skipped[..], &grouping.skipped].concat(),
+        ..Summary::default()
+    };
+    let mut placer = Placer::new(&memory);
+    let mut earlier: BTreeMap<&str, Vec<&Note>> = BTreeMap::new();
+    memory
+        .notes()
+        .filter_map(|note| Some((note.value(FROM)?, note)))
+        .for_each(|(id, note)| earlier.entry(id).or_default().push(note));
+    let (mut relinker, mut pending) = (Relinker::new(&source.memory, &memory), Vec::new());
+    for item in items(source, &grouping) {
+        let (key, content) = item.rev.split_once('-').unwrap_or_default();
+        let known = |test: &dyn Fn(&str) -> bool| {
+            earlier
+                .get(item.id.as_str())?
+                .iter()
+                .find(|note| note.value(REV).is_some_and(test))
+                .copied()
+        };
+        let wanted =
+            Slug::new(&format!(" {}", item.note.slug())).or_else(|_| Slug::new("imported note"))?;
+        // A note that was merged into another has lost its marks, but not its name.
+        let heir = || {
+            memory
+                .heirs(wanted.as_str())
+                .into_iter()
+                .find(|heir| heir.value(FROM) != Some(&item.id))
+        };
+        let same = known(&|rev| rev.ends_with(content)).or_else(heir);
+        let old = same.or_else(|| known(&|rev| rev.starts_with(key)));
+        let path = old.map_or_else(
+            || placer.place(&wanted, &item.group, source.format.note_type(&item.note)),
+            |old| Ok(old.path().clone()),
+        )?;
+        relinker.homes.insert(item.note.path().clone(), path.clone());
+        let entry = Imported {
+            source: item.id.clone(),
+            private: memory.layout().scope(&path).is_private(),
+            path,
+        };
+        match (same, old) {
+            (Some(_), _) => summary.unchanged += 1,
+            (None, Some(_)) if !options.update => summary.changed.push(entry),
+            _ => pending.push((item, entry, old)),
+        }
+    }
+    let line_max = Quota::of(&memory).unwrap_or_default().pointer_line_max();
+    let (mut plan, mut pointers) = (Plan::new(), Vec::new());
+    for (item, entry, old) in pending {
+        let mut dead = Vec::new();
+        let (text, pointer) =
+            convert(source, &item, &entry, &relinker, (line_max, options.today), &mut dead);
+        summary.dead_links.extend(dead.into_iter().map(|target| Skipped::new(&item.id, target)));
+        plan.write(&entry.path, old.map(|old| old.text()), &text);
+        pointers.extend(old.is_none().then_some(pointer));
+        if old.is_some() { &mut summary.updated } else { &mut summary.imported }.push(entry);
+    }
+    if plan.is_empty() {
+        return Ok(summary);
+    }
+    for (dir, title) in &placer.new_folders {
+        let index =
+            RelPath::resolve(dir, INDEX_FILE).ok_or_else(|| EditError::BadHalf(dir.clone()))?;
+        let inside = summary.imported.iter().filter(|new| new.path.inside(dir).is_some()).take(12);
+        let hook = inside
+            .map(|new| new.path.stem().replace(['-', '_'], " "))
+            .collect::<Vec<_>>()
+            .join(", ");
+        plan.write(&index, None, &format!("# {}\n", escape(title)));
+        pointers.push(NewPointer::new(index, title, &hook));
+    }
+    editor.apply(plan)?;
+    editor.point(pointers)?;
+    let slugs: BTreeSet<String> = summary
+        .imported
+        .iter()
+        .chain(&summary.updated)
+        .map(|new| new.path.stem().to_owned())
+        .collect();
+    summary.quota = crate::fit::fit(editor, |slug| slugs.contains(slug))?;
+    // A split has moved some of them.
+    for entry in summary.imported.iter_mut().chain(&mut summary.updated) {
+        entry.path = editor
+            .memory()
+            .find(entry.path.stem())
+            .map_or(entry.path.clone(), |note| note.path().clone());
+    }
+    Ok(summary)
+}
+
+fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>> {
+    let rev = |text: &str| format!("{}-{}", source.key, fingerprint(one_line(text).as_bytes()));
+    let notes =
+        source.memory.notes().filter(|note| !grouping.indexes.contains(note.path())).map(|note| {
+            let path = note.path();
+            // The host stamps a note whenever it is touched, which is no change to what it says.
+            let rev = source
+                .revs
+                .get(path)
+                .cloned()
+                .unwrap_or_else(|| rev(&Frontmatter::remove(note.as_str(), "modified")));
+            Item {
+                id: one_line(source.ids.get(path).map_or(path.as_str(), String::as_str)),
+                note: note.clone(),
+                file: path.clone(),
+                rev,
+                group: grouping
+                    .groups
+                    .get(path)
+                    .cloned()
+                    .unwrap_or_else(|| folders(source.format, path)),
+                mentions: grouping.mentions.get(path).map_or(&[], Vec::as_slice),
+            }
+        });
+    let mut seen = BTreeSet::new();
+    let sections = grouping.prose.iter().filter_map(|prose| {
+        let name = if prose.heading.is_empty() { prose.index.stem() } else { &prose.heading };
+        let mut ids = (1_usize..).map(|number| {
+            format!(
+                "{}#{}",
+                prose.index,
+                if number == 1 {
+                    prose.heading.clone()
+                } else {
+                    format!("{} {number}", prose.heading)
+                }
+            )
+        });
+        let id = one_line(&ids.find(|id| seen.insert(id.clone()))?);
+        let path = RelPath::new(&format!(
+            "{}/{} notes.md",
+            fingerprint(id.as_bytes()),
+            name.replace('/', " ")
+        ))
+        .ok()?;
+        let first = prose
+            .text
+            .lines()
+            .map(|line| line.trim_start_matches(['-', '*', '>', ' ']))
+            .find(|line| line.contains(char::is_alphanumeric))?;
+        let is_personal = ["user", "about me", "personal"]
+            .iter()
+            .any(|word| name.to_lowercase().starts_with(word));
+        let header = Frontmatter::set(
+            "",
+            "description",
+            &floppy_model::clip(&one_line(&format!("{name}: {first}")), 160)
+                .replace("[[", "")
+                .replace("]]", ""),
+        );
+        let header =
+            Frontmatter::set(&header, "type", if is_personal { "user" } else { "project" });
+        let note = parse(&path, format!("{header}\n{}\n", prose.text));
+        Some(Item {
+            id,
+            note,
+            file: prose.index.clone(),
+            rev: rev(&prose.text),
+            group: prose.group.clone(),
+            mentions: &[],
+        })
+    });
+    notes.chain(sections).collect()
+}
+
+/// The note's text and its pointer.
+fn convert(
+    source: &Source,
+    item: &Item,
+    entry: &Imported,
+    relinker: &Relinker,
+    (line_max, today): (usize, Option<Date>),
+    dead: &mut Vec<String>,
+) -> (String, NewPointer) {
+    let (path, first) = (&entry.path, item.mentions.first());
+    let hooks: Vec<String> = item
+        .mentions
+        .iter()
+        .map(|mention| relinker.relinked(&mention.hook, &mention.index, path, dead))
+        .collect();
+    let note = parse(
+        item.note.path(),
+        relinker.relinked(&item.note.as_str().replace("\r\n", "\n"), &item.file, path, dead),
+    );
+    let text = with_fields(
+        &note,
+        path.stem(),
+        source.format.note_type(&item.note),
+        hooks.first().map(String::as_str),
+        today,
+    );
+    let mut note =
+        parse(path, Frontmatter::set(&Frontmatter::set(&text, FROM, &item.id), REV, &item.rev));
+    let pointer = match first.zip(hooks.first()) {
+        Some((mention, hook)) if !hook.is_empty() && !hook.contains("](") => {
+            NewPointer::new(path.clone(), &mention.title, "")
+                .with_markdown(hook)
+                .among(note.note_type())
+        }
+        Some((mention, _)) => {
+            NewPointer::new(path.clone(), &mention.title, note.summary()).among(note.note_type())
+        }
+        None => pointer_for(&note),
+    };
+    let line = if entry.private { String::new() } else { pointer.line(path.dir(), line_max) };
+    for (mention, hook) in item.mentions.iter().zip(&hooks) {
+        let said = one_line(&format!(
+            "{line} {} {} {}",
+            note.summary(),
+            note.body(),
+            path.stem().replace(['-', '_'], " ")
+        ))
+        .to_lowercase();
+        if ![&mention.title, hook].iter().all(|part| said.contains(&part.to_lowercase())) {
+            let dash = if hook.is_empty() { "" } else { " — " };
+            note = parse(
+                path,
+                note.text().appended(&format!("Listed as: {}{dash}{hook}", mention.title), 2),
+            );
+        }
+    }
+    (format!("{}\n", note.as_str().trim_end()), pointer)
+}
+
+/// Hands out paths that no note has.
+struct Placer<'a> {
+    memory: &'a Memory,
+    taken: BTreeSet<String>,
+    /// The folders that have no index yet, each with its title.
+    new_folders: BTreeMap<String, String>,
+}
+
+fn folded(name: &str) -> String {
+    name.to_lowercase().replace(['_', ' '], "-")
+}
+
+impl<'a> Placer<'a> {
+    fn new(memory: &'a Memory) -> Self {
+        let stems = memory
+            .files()
+            .iter()
+            .map(|file| file.path().stem())
+            .chain(memory.notes().filter_map(Note::name));
+        Self { memory, taken: stems.map(folded).collect(), new_folders: BTreeMap::new() }
+    }
+
+    fn place(
+        &mut self,
+        wanted: &Slug,
+        group: &[String],
+        note_type: NoteType,
+    ) -> Result<RelPath, EditError> {
+        let private = self.memory.config().private_dir();
+        let is_taken = |slug: &str| self.taken.contains(&folded(slug));
+        let qualified = group
+            .last()
+            .filter(|_| is_taken(wanted.as_str()))
+            .and_then(|folder| Slug::new(&format!(" {folder} {wanted}")).ok());
+        let slug = qualified.as_ref().unwrap_or(wanted).numbered(is_taken);
+        self.taken.insert(folded(slug.as_str()));
+        let mut dir =
+            if note_type == NoteType::User { format!("{private}/") } else { String::new() };
+        for title in group.iter().take(if dir.is_empty() { DEPTH_MAX } else { 0 }) {
+            // Beside Latin words, transliterated ideographs are only noise.
+            let latin = title.replace(|c: char| c >= '\u{2e80}', " ");
+            let Ok(name) =
+                Slug::new(&format!(" {latin}")).or_else(|_| Slug::new(&format!(" {title}")))
+            else {
+                continue;
+            };
+            let name = name.as_str().split('-').take(4).collect::<Vec<_>>().join("-");
+            let is_reserved = [
+                private,
+                "root",
+                "common",
+                "machines",
+                "workplaces",
+                "quota.lock",
+                "consolidate.toml",
+            ]
+            .contains(&name.as_str());
+            dir += &if is_reserved { format!("{name}-notes/") } else { format!("{name}/") };
+            if self.memory.file(&format!("{dir}{INDEX_FILE}")).is_none() {
+                self.new_folders
+                    .entry(dir.trim_end_matches('/').to_owned())
+                    .or_insert_with(|| floppy_text::mask_secrets(title).into_owned());
+            }
+        }
+        RelPath::new(&format!("{dir}{slug}.md")).map_err(|_| EditError::BadSlug(slug.to_string()))
+    }
+}

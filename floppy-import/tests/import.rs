@@ -1,0 +1,204 @@
+//! Each format, into a memory that must then lint without errors.
+
+#![allow(clippy::unwrap_used)]
+
+use floppy_edit::Editor;
+use floppy_import::{Format, Options, Source, Summary, import, read_review, write_review};
+use floppy_lint::{Linter, Surroundings};
+use floppy_model::{Memory, NoteType};
+use floppy_testing::{TODAY, files, memory, path, token};
+use proptest::prelude::*;
+
+fn folder(fixture: &str) -> Source {
+    Source::of_folder(
+        "here",
+        files(fixture).into_iter().map(|(name, text)| (path(&name), Ok(text.into()))),
+        None,
+    )
+}
+
+#[track_caller]
+fn into(before: &Memory, source: &Source, update: bool) -> (Memory, Summary) {
+    let (mut editor, mut options) = (Editor::new(before), Options::default());
+    (options.update, options.today) = (update, Some(TODAY));
+    let summary = import(&mut editor, source, &options).unwrap();
+    let findings = Linter::new().check(editor.memory(), &Surroundings::new().with_today(TODAY));
+    assert!(!findings.failed(), "{:#?}", findings.diagnostics()[0]);
+    (editor.memory().clone(), summary)
+}
+
+#[track_caller]
+fn fresh(source: &Source) -> (Memory, Summary) {
+    let (after, summary) = into(&memory("=== MEMORY.md\n# Memory\n"), source, false);
+    assert_eq!(
+        into(&after, source, true).1.unchanged,
+        summary.imported.len(),
+        "a second run adds nothing"
+    );
+    (after, summary)
+}
+
+fn paths(memory: &Memory) -> Vec<&str> {
+    memory.notes().map(|note| note.path().as_str()).collect()
+}
+
+#[test]
+fn an_auto_memory_keeps_its_groups_its_hooks_and_the_facts_in_its_index() {
+    let hook = "long ".repeat(60) + "end";
+    let source = folder(&format!(
+        "=== MEMORY.md\n# Index\n\n## API\n- [Port](Port_Note.md) — {hook}\n- [Gone](gone.md) — lost\nRetries stop at three.\n\n## Ops\n- [Me](me.md) — tabs\n- [Deploys](deploys.md)\n\
+         === Port_Note.md\n---\nname: The port\ndescription: See PR #762\ntype: Project\nzip: 01234 # kept\nmodified: 2026-03-01\n---\nSee [[deploys|them]], [me](me.md) and [[nothing]].\n\
+         === deploys.md\nNever on Fridays: [[The port]].\n=== me.md\n---\ntype: user\n---\nTabs.\n"
+    ));
+    let (after, summary) = fresh(&source);
+    assert_eq!(
+        paths(&after),
+        ["api/api-notes.md", "api/port_note.md", "ops/deploys.md", "private/me.md"]
+    );
+    let port = after.find("port_note").unwrap();
+    assert_eq!(
+        (port.description(), port.value("title"), port.as_of()),
+        (Some("See PR #762"), Some("The port"), None)
+    );
+    assert!(
+        port.as_str().contains("zip: 01234 # kept\n") && port.as_str().contains("\"See PR #762\"")
+    );
+    assert_eq!(
+        port.body(),
+        format!("See [[deploys|them]], me ([[me]]) and nothing.\n\nListed as: Port — {hook}\n")
+    );
+    assert_eq!(
+        after.find("deploys").unwrap().body(),
+        "Never on Fridays: [[port_note|The port]].\n"
+    );
+    assert_eq!(
+        after.find("api-notes").unwrap().body(),
+        "- Gone (gone.md) — lost\nRetries stop at three.\n"
+    );
+    assert_eq!((source.format(), summary.dead_links.len()), (Format::Claude, 2));
+}
+
+#[test]
+fn a_changed_note_is_reported_and_taken_only_on_update() {
+    let (first, _) = fresh(&folder("=== a.md\nOld.\n"));
+    let (kept, summary) = into(&first, &folder("=== a.md\nNew.\n"), false);
+    assert_eq!((kept.find("a").unwrap().body(), summary.changed.len()), ("Old.\n", 1));
+    assert_eq!(
+        into(&first, &folder("=== a.md\nNew.\n"), true).0.find("a").unwrap().body(),
+        "New.\n"
+    );
+    let other = Source::of_folder("elsewhere", [(path("a.md"), Ok("Another.".into()))], None);
+    assert_eq!(paths(&into(&first, &other, true).0), ["a-2.md", "a.md"]);
+}
+
+#[test]
+fn each_folder_format_is_recognised_and_its_own_files_are_left_out() {
+    let store = folder(concat!(
+        "=== preference/ui/tabs.md\n---\nname: tabs\nabstract: \"Likes: C:\\Users\"\ntype: preference\ncreated: 2026-01-01\nsuperseded_by: null\n---\nTabs.\n",
+        "=== fact/old.md\n---\nabstract: x\ncreated: 2026-01-01\nstatus: invalid\n---\n=== archive/a.md\nOld.\n",
+    ));
+    let (after, summary) = fresh(&store);
+    assert_eq!(
+        (store.format(), paths(&after), summary.skipped.len()),
+        (Format::AgentMemory, vec!["private/tabs.md"], 2)
+    );
+    let tabs = after.find("tabs").unwrap();
+    assert_eq!(
+        (tabs.description(), tabs.value("original_type"), tabs.superseded_by()),
+        (Some("Likes: C:\\Users"), Some("preference"), None)
+    );
+
+    let letta = folder(
+        "=== memory/system/human.md\nAda.\n=== memory/system/persona.md\nSee [[reference/api]].\n=== memory/reference/api.md\nAPI.\n=== memory/skills/x/SKILL.md\nDo.\n",
+    );
+    let (after, summary) = fresh(&letta);
+    assert_eq!(
+        (letta.format(), paths(&after), summary.dead_links.len()),
+        (Format::Letta, vec!["private/human.md", "reference/api.md", "system/persona.md"], 0)
+    );
+
+    let vault = folder(
+        "=== a/b/c/Café Menu.md\n---\ntitle: Café Menu\npermalink: main/a/cafe\n---\n---\nx: 1\n---\n- [tip] Hot\n=== private/Other.md\n- see [[a/cafe]]\n=== rule.mdc\n---\nglobs: *.rs\n---\nTabs.\n",
+    );
+    let (after, summary) = fresh(&vault);
+    assert_eq!(
+        (vault.format(), paths(&after), summary.dead_links.len()),
+        (Format::BasicMemory, vec!["a/b/cafe-menu.md", "private-notes/other.md", "rule.md"], 0)
+    );
+}
+
+#[test]
+fn many_notes_are_split_to_fit_and_large_ones_grandfathered() {
+    let many: String = (0..300)
+        .map(|number| format!("=== {}n{number}.md\nFact {number}.\n", ["", "a/b/"][number % 2]))
+        .collect();
+    let before = memory(
+        "=== MEMORY.md\n# Memory\n=== quota.lock\nchars_max=1000\nnote_chars_max=500\npointers_max=20\n",
+    );
+    let (after, summary) =
+        into(&before, &folder(&format!("{many}=== big.md\n{}", "word ".repeat(200))), false);
+    assert!(
+        summary.imported.iter().all(|new| after.note(new.path.as_str()).is_some())
+            && summary.imported.len() == 301
+    );
+    assert_eq!(summary.quota.len(), 2, "{:?}", summary.quota);
+}
+
+#[test]
+fn no_secret_and_no_path_outside_gets_in() {
+    let leak = format!("export API_TOKEN={}", token());
+    let (after, summary) = fresh(&folder(&format!(
+        "=== MEMORY.md\n- [A](a.md) — {leak}\n=== a.md\nFine.\n=== b.md\n{leak}\n"
+    )));
+    assert_eq!((paths(&after), summary.skipped.len()), (vec!["a.md"], 2));
+    let export =
+        r#"{"files":[{"path":"../../x.md","text":"Out."},{"path":"fact/in.md","text":"In."}]}"#;
+    assert_eq!(paths(&fresh(&Source::of_json("", export, None).unwrap()).0), ["fact/in.md"]);
+    assert!(
+        Source::of_json("", &format!(r#"[{{"id":"1","memory":"{leak}"}}]"#), None)
+            .unwrap()
+            .facts()
+            .is_empty()
+    );
+}
+
+#[test]
+fn json_values_stay_text_and_damage_is_listed() {
+    let mem0 = r#"{"count":9,"results":[{"id":"1","memory":"Uses Go 1.10","version":1.10,"name":"x","hash":null},{"id":"2"}]}"#;
+    let (after, summary) = fresh(&Source::of_json("", mem0, None).unwrap());
+    let note = after.notes().next().unwrap();
+    assert_eq!(
+        (note.value("version"), note.value("original_name"), summary.skipped.len()),
+        (Some("1.10"), Some("x"), 2)
+    );
+
+    let lines = "{\"name\":\"Ada\",\"entityType\":\"person\",\"observations\":[\"Tea\",\"tea\"]}\n\n{\"torn\n{\"from\":\"Ada\",\"to\":\"Nobody\",\"relationType\":\"works_with\"}";
+    let source = Source::of_json("", lines, None).unwrap();
+    assert_eq!((source.format(), source.skipped()[0].source.as_str()), (Format::Mcp, "line 3"));
+    let (after, _) = fresh(&source);
+    assert_eq!(
+        paths(&after),
+        ["ada-works-with-nobody.md", "private/ada-tea-2.md", "private/ada-tea.md"]
+    );
+    assert_eq!(after.find("ada-tea").unwrap().note_type(), Some(NoteType::User));
+    assert_eq!(
+        read_review(&write_review(source.facts(), Format::Mcp).into()).unwrap().0,
+        source.facts()
+    );
+    assert!(Source::of_json("", "{\n\"results\": [\n{\"memory\": \"cut\"}\n", None).is_err());
+}
+
+proptest! {
+    #![proptest_config(floppy_testing::seeded(300))]
+
+    #[test]
+    fn any_folder_imports_without_errors_and_loses_no_word(texts in prop::collection::vec(prop::collection::vec(prop::sample::select(&[
+        "---\n", "name: a\n", "type: x\n", "as_of: 2999-01-01\n", "metadata:\n", "  type: user\n", "description:\n", "\n", "# H\n", "[[n0]] ", "[[x]] ", "- [t](n1.md) h\n",
+        "[t](../y.md)\n", "<<<<<<< a\n", "```\n", "\r\n", "metadata: {a: b}\n", "evidence: [a, b]\n",
+    ][..]), 0..9), 3)) {
+        let names = ["MEMORY.md", "n0.md", "n1.md"];
+        let source = Source::of_folder("", (0..3).map(|at| (path(names[at]), Ok(format!("{}\nword{at}\n", texts[at].concat()).into()))), None);
+        let all: String = fresh(&source).0.documents().map(|document| document.as_str()).collect();
+        prop_assert!((0..3).all(|at| all.contains(&format!("word{at}"))), "{}", all);
+    }
+}
