@@ -124,6 +124,10 @@ fn git(site: &Site, diagnosis: &mut Diagnosis) {
         return diagnosis.fail("git", &error.into());
     }
     store::wiring_faults(site).iter().for_each(|fault| diagnosis.fail("wiring", fault));
+    store::loose_ends(site)
+        .iter()
+        .filter_map(|line| line.split_once(": run"))
+        .for_each(|(what, run)| diagnosis.note("git", "warning", what, &format!("run{run}")));
     for (side, command) in [(Side::Public, "store"), (Side::Private, "workplace")] {
         if let Ok(Some(store)) = site.store(side) {
             let (state, verb) = if store.is_wired() { ("ok", "is") } else { ("error", "is not") };

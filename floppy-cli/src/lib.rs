@@ -10,6 +10,7 @@
 mod args;
 mod commands;
 mod input;
+mod manual;
 mod progress;
 mod ui;
 
@@ -21,6 +22,7 @@ pub use args::{command, groups};
 use clap::Parser;
 use floppy_ops::{Failure, Session};
 use floppy_repo::Environment;
+pub use manual::manual;
 use ui::Ui;
 
 /// Runs floppy with a process's arguments, and gives its exit code.

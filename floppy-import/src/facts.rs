@@ -216,6 +216,19 @@ pub(crate) fn read(
             Err(reason) => skipped.push(Skipped::new(place, reason)),
         }
     }
+    // A relation with a person at one end is as personal as what is observed of them.
+    let people: BTreeSet<String> = facts
+        .iter()
+        .filter(|fact| fact.note_type.eq_ignore_ascii_case("person"))
+        .filter_map(|fact| Some(fact.text.split_once(": ")?.0.to_owned()))
+        .collect();
+    for fact in facts.iter_mut().filter(|fact| {
+        ["from", "to"]
+            .iter()
+            .any(|end| fact.keys.get(*end).is_some_and(|name| people.contains(name)))
+    }) {
+        fact.note_type = "person".to_owned();
+    }
     let mut seen = BTreeSet::new();
     facts.retain(|fact| seen.insert((fact.id.clone(), fact.text.clone())));
     let mut ids = BTreeSet::new();
@@ -239,22 +252,21 @@ fn facts_of(mut item: Object) -> Result<(Format, Vec<Fact>), &'static str> {
     };
     if let Some(memory) = take(&["memory"]) {
         let id = take(&["id"]);
-        return Ok((Format::Mem0, vec![Fact::new(id, memory, None, rest(&item))]));
+        let metadata: Object = item
+            .get("metadata")
+            .and_then(|value| serde_json::from_str(value.get()).ok())
+            .unwrap_or_default();
+        let kind = metadata.get("type").or(item.get("type")).and_then(|kind| text_of(kind));
+        return Ok((Format::Mem0, vec![Fact::new(id, memory, kind, rest(&item))]));
     }
     if let Some(relation) = take(&["relationType", "relationship"]) {
         let (from, to) = take(&["from", "source"])
             .zip(take(&["to", "target", "destination"]))
             .ok_or("the relation lacks one of its ends")?;
         take(&["type"]);
-        return Ok((
-            Format::Mcp,
-            vec![Fact::new(
-                None,
-                format!("{from} {} {to}", relation.replace('_', " ")),
-                None,
-                rest(&item),
-            )],
-        ));
+        let (text, mut keys) = (format!("{from} {} {to}", relation.replace('_', " ")), rest(&item));
+        keys.extend([("from".to_owned(), from), ("to".to_owned(), to)]);
+        return Ok((Format::Mcp, vec![Fact::new(None, text, None, keys)]));
     }
     let name = take(&["name"]).ok_or("it has no `memory`, `name` or `relationType`")?;
     let kind = take(&["entityType", "entity_type"]);

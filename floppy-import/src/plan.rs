@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use floppy_edit::{EditError, Editor, Slug, pointer_for};
 use floppy_index::{DEPTH_MAX, NewPointer, escape};
 use floppy_model::{
-    Date, Frontmatter, INDEX_FILE, Memory, Note, NoteType, Plan, RelPath, fingerprint, one_line,
+    Date, Frontmatter, INDEX_FILE, Memory, Note, NoteType, Plan, RelPath, Splice, fingerprint,
+    one_line, splice,
 };
 use floppy_quota::Quota;
 use serde::Serialize;
@@ -87,6 +88,16 @@ pub fn import(
         .notes()
         .filter_map(|note| Some((note.value(FROM)?, note)))
         .for_each(|(id, note)| earlier.entry(id).or_default().push(note));
+    for skipped in &mut summary.skipped {
+        let live = earlier
+            .get(skipped.source.as_str())
+            .into_iter()
+            .flatten()
+            .find(|note| note.value(REV).is_some_and(|rev| rev.starts_with(&source.key)));
+        skipped.reason.extend(
+            live.map(|note| format!("; {}, from an earlier import, is still live", note.path())),
+        );
+    }
     let (mut relinker, mut pending) = (Relinker::new(&source.memory, &memory), Vec::new());
     for item in items(source, &grouping) {
         let (key, content) = item.rev.split_once('-').unwrap_or_default();
@@ -106,7 +117,7 @@ pub fn import(
                 .into_iter()
                 .find(|heir| heir.value(FROM) != Some(&item.id))
         };
-        let same = known(&|rev| rev.ends_with(content)).or_else(heir);
+        let same = known(&|rev| rev.split('-').nth(1) == Some(content)).or_else(heir);
         let old = same.or_else(|| known(&|rev| rev.starts_with(key)));
         let path = old.map_or_else(
             || placer.place(&wanted, &item.group, source.format.note_type(&item.note)),
@@ -121,6 +132,19 @@ pub fn import(
         match (same, old) {
             (Some(_), _) => summary.unchanged += 1,
             (None, Some(_)) if !options.update => summary.changed.push(entry),
+            (None, Some(old))
+                if !old.value(REV).is_some_and(|rev| rev.ends_with(&words_rev(old))) =>
+            {
+                summary.skipped.push(Skipped::new(&item.id, format!("{} has changed here too: bring the two together by hand, or remove it and import again", entry.path)));
+            }
+            (None, Some(_))
+                if !entry.private && source.format.note_type(&item.note) == NoteType::User =>
+            {
+                summary.skipped.push(Skipped::new(
+                    &item.id,
+                    format!("it is about the user now, so first make {} private", entry.path),
+                ));
+            }
             _ => pending.push((item, entry, old)),
         }
     }
@@ -216,7 +240,7 @@ fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>> {
         let first = prose
             .text
             .lines()
-            .map(|line| line.trim_start_matches(['-', '*', '>', ' ']))
+            .map(|line| line.trim_start_matches(['-', '*', '>', '|', ' ']))
             .find(|line| line.contains(char::is_alphanumeric))?;
         let is_personal = ["user", "about me", "personal"]
             .iter()
@@ -269,8 +293,7 @@ fn convert(
         hooks.first().map(String::as_str),
         today,
     );
-    let mut note =
-        parse(path, Frontmatter::set(&Frontmatter::set(&text, FROM, &item.id), REV, &item.rev));
+    let mut note = parse(path, Frontmatter::set(&text, FROM, &item.id));
     let pointer = match first.zip(hooks.first()) {
         Some((mention, hook)) if !hook.is_empty() && !hook.contains("](") => {
             NewPointer::new(path.clone(), &mention.title, "")
@@ -299,7 +322,23 @@ fn convert(
             );
         }
     }
-    (format!("{}\n", note.as_str().trim_end()), pointer)
+    let text = Frontmatter::set(note.as_str(), REV, &format!("{}-{}", item.rev, words_rev(&note)));
+    (format!("{}\n", text.trim_end()), pointer)
+}
+
+/// Tells whether anyone has changed an imported note's words. floppy's own moves change only its links.
+fn words_rev(note: &Note) -> String {
+    let unlinked = splice(
+        note.as_str(),
+        note.links()
+            .iter()
+            .filter(|link| link.span().start >= note.body_start())
+            .map(|link| Splice::new(link.target_span(), "")),
+    );
+    fingerprint(
+        one_line(&format!("{} {}", note.summary(), &unlinked[note.body_start()..])).as_bytes(),
+    )[..6]
+        .to_owned()
 }
 
 /// Hands out paths that no note has.

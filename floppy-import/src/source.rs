@@ -63,6 +63,28 @@ struct ExportedFile {
     text: String,
 }
 
+/// agent-memory escapes the quotes in a quoted value and not its backslashes, so `"C:\temp"` has no tab.
+fn with_backslashes(file: &File) -> File {
+    let Some((note, header)) =
+        file.note().and_then(|note| Some((note, note.frontmatter()?.span().end)))
+    else {
+        return file.clone();
+    };
+    let lines = note.as_str()[..header].split_inclusive('\n').map(|line| {
+        match line.split_once(": \"").and_then(|(key, rest)| Some((key, rest.rsplit_once('"')?))) {
+            Some((key, (value, end))) => {
+                format!("{key}: \"{}\"{end}", value.replace('\\', r"\\").replace(r#"\\""#, r#"\""#))
+            }
+            None => line.to_owned(),
+        }
+    });
+    File::parse(
+        &Layout::plain(),
+        file.path().clone(),
+        Ok((lines.collect::<String>() + &note.as_str()[header..]).into()),
+    )
+}
+
 impl Source {
     /// From a folder's files. `origin` is any text that is the same each time this source is read, such as its path.
     pub fn of_folder(
@@ -105,7 +127,12 @@ impl Source {
             let name = ids.get(file.path()).map_or(file.path().as_str(), String::as_str);
             reason.map(|reason| skipped.push(Skipped::new(name, reason))).is_none()
         });
-        let memory = Memory::new(layout, kept.cloned().collect::<Vec<_>>());
+        let kept: Vec<File> =
+            kept.map(|file| {
+                if format == Format::AgentMemory { with_backslashes(file) } else { file.clone() }
+            })
+            .collect();
+        let memory = Memory::new(layout, kept);
         Self {
             format,
             key: fingerprint(origin.as_bytes())[..6].to_owned(),
@@ -127,13 +154,10 @@ impl Source {
             }
         }
         let (format, mut facts, skipped) = facts::read(text, format)?;
-        facts.iter_mut().for_each(|fact| {
-            fact.rev = format!(
-                "{}-{}",
-                &fingerprint(origin.as_bytes())[..6],
-                fingerprint(fact.text.as_bytes())
-            )
-        });
+        // A fact's id is the same in every export, whatever the file is called.
+        facts
+            .iter_mut()
+            .for_each(|fact| fact.rev = format!("{format}-{}", fingerprint(fact.text.as_bytes())));
         Ok(Self::of_facts(facts, format).with_skipped(skipped))
     }
 

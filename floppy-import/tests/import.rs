@@ -87,6 +87,20 @@ fn a_changed_note_is_reported_and_taken_only_on_update() {
         into(&first, &folder("=== a.md\nNew.\n"), true).0.find("a").unwrap().body(),
         "New.\n"
     );
+    let edited = memory(&format!(
+        "=== MEMORY.md\n- [A](a.md)\n=== a.md\n{}Mine.\n",
+        first.find("a").unwrap().as_str()
+    ));
+    assert!(
+        into(&edited, &folder("=== a.md\nNew.\n"), true).1.skipped[0]
+            .reason
+            .contains("changed here too")
+    );
+    assert!(
+        into(&first, &folder("=== a.md\n---\nstatus: invalid\n---\n"), true).1.skipped[0]
+            .reason
+            .contains("still live")
+    );
     let other = Source::of_folder("elsewhere", [(path("a.md"), Ok("Another.".into()))], None);
     assert_eq!(paths(&into(&first, &other, true).0), ["a-2.md", "a.md"]);
 }
@@ -94,7 +108,7 @@ fn a_changed_note_is_reported_and_taken_only_on_update() {
 #[test]
 fn each_folder_format_is_recognised_and_its_own_files_are_left_out() {
     let store = folder(concat!(
-        "=== preference/ui/tabs.md\n---\nname: tabs\nabstract: \"Likes: C:\\Users\"\ntype: preference\ncreated: 2026-01-01\nsuperseded_by: null\n---\nTabs.\n",
+        "=== preference/ui/tabs.md\n---\nname: tabs\nabstract: \"Likes: C:\\temp\"\ntype: preference\ncreated: 2026-01-01\nsuperseded_by: null\n---\nTabs.\n",
         "=== fact/old.md\n---\nabstract: x\ncreated: 2026-01-01\nstatus: invalid\n---\n=== archive/a.md\nOld.\n",
     ));
     let (after, summary) = fresh(&store);
@@ -105,7 +119,7 @@ fn each_folder_format_is_recognised_and_its_own_files_are_left_out() {
     let tabs = after.find("tabs").unwrap();
     assert_eq!(
         (tabs.description(), tabs.value("original_type"), tabs.superseded_by()),
-        (Some("Likes: C:\\Users"), Some("preference"), None)
+        (Some("Likes: C:\\temp"), Some("preference"), None)
     );
 
     let letta = folder(
@@ -178,7 +192,7 @@ fn json_values_stay_text_and_damage_is_listed() {
     let (after, _) = fresh(&source);
     assert_eq!(
         paths(&after),
-        ["ada-works-with-nobody.md", "private/ada-tea-2.md", "private/ada-tea.md"]
+        ["private/ada-tea-2.md", "private/ada-tea.md", "private/ada-works-with-nobody.md"]
     );
     assert_eq!(after.find("ada-tea").unwrap().note_type(), Some(NoteType::User));
     assert_eq!(

@@ -98,6 +98,8 @@ impl Citation {
     }
 
     /// The same place, with the fingerprint that it has in `content`.
+    ///
+    /// Lines that the file has twice are widened until they are unique, or a change would pass for a move.
     pub fn pinned(&self, content: &[u8]) -> Result<Self, CitationError> {
         let hashes = line_hashes(content);
         let cited = match &self.lines {
@@ -105,7 +107,21 @@ impl Citation {
             None => Some(&hashes[..]),
         };
         let cited = cited.ok_or_else(|| CitationError::PastEnd(self.path.clone(), hashes.len()))?;
-        Ok(Self { fingerprint: Some(finish(polynomial(cited))), ..self.clone() })
+        let fingerprint = finish(polynomial(cited));
+        match &self.lines {
+            Some(lines) if matches(&hashes, cited.len(), fingerprint).len() > 1 => {
+                let more = cited.len().div_ceil(2);
+                Self::new(
+                    self.path.clone(),
+                    Some(
+                        lines.start().saturating_sub(more).max(1)
+                            ..=hashes.len().min(lines.end() + more),
+                    ),
+                )
+                .pinned(content)
+            }
+            _ => Ok(Self { fingerprint: Some(fingerprint), ..self.clone() }),
+        }
     }
 
     /// Compares it with the file's `content`, which is `None` if there is no file.
@@ -116,24 +132,24 @@ impl Citation {
         let (start, length) = self.lines.as_ref().map_or((0, hashes.len()), |lines| {
             (lines.start() - 1, lines.end() - lines.start() + 1)
         });
-        let Some(first) = hashes.get(..length) else { return Drift::Changed };
-        let leaving = first.iter().fold(1_u64, |power, _| power.wrapping_mul(BASE));
-        let slid =
-            hashes.iter().zip(&hashes[length..]).scan(polynomial(first), |hash, (old, new)| {
-                *hash = hash
-                    .wrapping_mul(BASE)
-                    .wrapping_add(*new)
-                    .wrapping_sub(old.wrapping_mul(leaving));
-                Some(*hash)
-            });
-        let windows = std::iter::once(polynomial(first)).chain(slid).enumerate();
-        let matches = windows.filter(|(_, hash)| finish(*hash) == wanted).map(|(at, _)| at);
-        match matches.min_by_key(|at| at.abs_diff(start)) {
+        match matches(&hashes, length, wanted).into_iter().min_by_key(|at| at.abs_diff(start)) {
             Some(at) if at == start => Drift::Same,
             Some(at) => Drift::Moved(at + 1..=at + length),
             None => Drift::Changed,
         }
     }
+}
+
+/// Where each run of `length` lines with this fingerprint starts.
+fn matches(hashes: &[u64], length: usize, fingerprint: u64) -> Vec<usize> {
+    let Some(first) = hashes.get(..length) else { return Vec::new() };
+    let leaving = first.iter().fold(1_u64, |power, _| power.wrapping_mul(BASE));
+    let slid = hashes.iter().zip(&hashes[length..]).scan(polynomial(first), |hash, (old, new)| {
+        *hash = hash.wrapping_mul(BASE).wrapping_add(*new).wrapping_sub(old.wrapping_mul(leaving));
+        Some(*hash)
+    });
+    let windows = std::iter::once(polynomial(first)).chain(slid).enumerate();
+    windows.filter(|(_, hash)| finish(*hash) == fingerprint).map(|(at, _)| at).collect()
 }
 
 fn line_hashes(content: &[u8]) -> Vec<u64> {
@@ -202,6 +218,7 @@ mod tests {
         assert_eq!([drift("a\nc\nb\nd\n"), drift("b\n"), drift("")], [const { Drift::Changed }; 3]);
         assert_eq!(cite("a.rs", "a\n").drift(Some(b"a\nb\n")), Drift::Changed);
         assert_eq!(cite("a.rs", "").drift(Some(b"")), Drift::Same);
+        assert_eq!(cite("a.rs:2", "a\nx\nb\nx\n").drift(Some(b"a\ny\nb\nx\n")), Drift::Changed);
         assert_eq!(cite("a.rs", "a\n").drift(None), Drift::Gone);
     }
 

@@ -41,9 +41,7 @@ pub(crate) fn of_site(site: &Site, range: &str) -> Result<Audit, Failure> {
     });
     let (holder, dir, path) = held.ok_or_else(|| Error::NotARepository(site.dir().to_owned()))?;
     let git = holder.git();
-    let unseen = |what: String| {
-        if git.is_shallow() { Error::Shallow(what) } else { Error::NoRevision(what) }
-    };
+
     let commits = git
         .log(
             &["--full-history", "--reverse", "--topo-order", "--no-patch"],
@@ -51,11 +49,17 @@ pub(crate) fn of_site(site: &Site, range: &str) -> Result<Audit, Failure> {
             &[literal(&path)],
         )
         .map_err(|_| {
-            unseen(format!("`{range}` is not a range of commits in {}", git.root().display()))
+            match format!("`{range}` is not a range of commits in {}", git.root().display()) {
+                message if git.is_shallow() => Error::Shallow(message).into(),
+                message => Failure::usage(message, "give one as git names it, such as main..HEAD"),
+            }
         })?;
     // The first commit of a shallow clone seems to create every file, and would hide any raise.
     if git.is_shallow() && commits.iter().any(|commit| commit.parents.is_empty()) {
-        return Err(unseen("the raises before its first commit cannot be judged".to_owned()).into());
+        return Err(Error::Shallow(
+            "the raises before its first commit cannot be judged".to_owned(),
+        )
+        .into());
     }
     let (mut objects, mut audit) =
         (git.objects(), Audit { raises: Vec::new(), commits: commits.len() });

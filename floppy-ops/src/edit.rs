@@ -156,7 +156,11 @@ pub fn mv(
         ));
     }
     session.edit(&format!("mv {}", target.name), |site, editor| {
-        let path = editor.relocate(&target.find(site, editor)?, slug.as_ref(), &whereabouts)?;
+        let old = target.find(site, editor)?;
+        let path = editor.relocate(&old, slug.as_ref(), &whereabouts)?;
+        if site.layout().scope(&path).is_private() && !site.layout().scope(&old).is_private() {
+            session.notice("if it was ever committed, git's history still has its text");
+        }
         Ok(Left::at(editor, Some(path)))
     })
 }

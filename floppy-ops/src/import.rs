@@ -190,7 +190,7 @@ fn review(
     let known: std::collections::BTreeSet<(&str, &str)> = memory
         .notes()
         .filter_map(|note| {
-            Some((note.value("imported_from")?, note.value("imported_rev")?.split_once('-')?.1))
+            Some((note.value("imported_from")?, note.value("imported_rev")?.split('-').nth(1)?))
         })
         .collect();
     let is_known = |fact: &floppy_import::Fact| {
@@ -240,7 +240,7 @@ fn link(session: &Session, site: &Site, summary: &Summary) -> Result<Vec<String>
     let occupied = site.host_links().into_iter().filter(|link| link.is_occupied());
     let mut lines = occupied
         .map(|link| {
-            Ok(format!("Claude Code's own folder is kept at {}", link.back_up()?.display()))
+            Ok(format!("Claude Code's own folder is kept at {}. `floppy undo` does not move it back: to return to it, put it in the place of the link.", link.back_up()?.display()))
         })
         .collect::<Result<Vec<_>, Error>>()?;
     lines.extend(store::link(session, false)?.done);

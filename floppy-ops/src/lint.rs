@@ -56,7 +56,9 @@ pub fn lint(session: &Session) -> Result<Linted<'_>, Failure> {
 /// Checks only what has changed since a revision, by the rule that gates a commit.
 pub fn since<'a>(session: &'a Session, revision: &str) -> Result<Linted<'a>, Failure> {
     let Linted { findings, site, .. } = lint(session)?;
-    let past = site.past(revision)?;
+    // Before the first commit everything is new, and a pre-commit hook must work then too.
+    let past =
+        if revision == "HEAD" { site.committed(&site.holders()) } else { site.past(revision) }?;
     // A scope with no history is not part of the change.
     let memory = crate::wrap::with_unheld(&past.memory, &session.load()?.1, &site.holders());
     let brought = findings

@@ -69,13 +69,11 @@ pub fn report(session: &Session, file: &Path, private: bool) -> Result<Reported,
     }));
     let html = page.to_string();
     if !session.is_dry_run() {
-        std::fs::write(&path, &html).map_err(|source| Error::Io {
-            action: "write",
-            path,
-            source,
-        })?;
+        std::fs::create_dir_all(path.parent().unwrap_or(&path))
+            .and_then(|()| std::fs::write(&path, &html))
+            .map_err(|source| Error::Io { action: "write", path, source })?;
     }
-    let unshared = memory.notes().filter(|note| note.scope().is_private()).count();
+    let unshared = page.private_notes();
     let (private, left_out) = if private { (unshared, 0) } else { (0, unshared) };
     Ok(Reported {
         path: file.display().to_string(),

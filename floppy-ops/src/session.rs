@@ -159,7 +159,7 @@ impl Session {
     }
 
     /// A command line that works on this session's memory.
-    pub(crate) fn command(&self, words: &str) -> String {
+    pub fn command(&self, words: &str) -> String {
         match &self.dir {
             Some(dir) => format!("floppy {words} --dir {}", shell_word(&dir.to_string_lossy())),
             None => format!("floppy {words}"),

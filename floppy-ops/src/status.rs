@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use floppy_model::count;
-use floppy_repo::{Git, Holding, Side, Site, StatusFile, is_executable, literal, run_within};
+use floppy_repo::{Git, Holding, Site, StatusFile, is_executable, literal, run_within};
 use floppy_report::{Brief, Section};
 
 use crate::start::describe;
@@ -108,9 +108,7 @@ fn wiring(session: &Session, site: &Site) -> Result<Vec<String>, Failure> {
             .into_iter()
             .map(|fault| format!("{}: {}", fault.message, fault.hint)),
     );
-    if site.store(Side::Private).is_ok_and(|store| store.is_some_and(|store| !store.is_wired())) {
-        lines.push("the private store is not set up here: run `floppy workplace`".to_owned());
-    }
+    lines.extend(store::loose_ends(site));
     for holder in site.holders().iter().filter(|holder| holder.holding() != Holding::Code) {
         let (position, changes) = (holder.git().position()?, site.uncommitted(holder)?.len());
         let unpushed = position

@@ -35,7 +35,11 @@ pub fn store(session: &Session, migrate: bool) -> Result<Wired, Failure> {
         return Err(Failure::refused(message, "move them into it with `floppy store --migrate`"));
     }
     if let Some(unshared) = local.iter().find(|path| !site.layout().scope(path).is_corpus()) {
-        let hint = "move the private and common folders out of it, migrate, and bring them back with `floppy workplace --migrate-local`";
+        let folder = unshared.as_str().split('/').next().unwrap_or_default();
+        let hint = format!(
+            "move `{folder}` out of it, run this again, and then put that folder in {}, where git ignores it",
+            store.scope_dir().display()
+        );
         return Err(Failure::refused(
             format!(
                 "{} is not a shared project note, and must not go to the store",
@@ -78,6 +82,11 @@ pub fn wiring_faults(site: &Site) -> Vec<Failure> {
         .collect()
 }
 
+/// What is not lost, but that nobody would otherwise hear of.
+pub fn loose_ends(site: &Site) -> Vec<String> {
+    wrap::loose_ends(site, &site.holders())
+}
+
 fn public_store(site: &Site) -> Result<Store, Failure> {
     let unset = || {
         Failure::new(
@@ -99,6 +108,11 @@ pub fn workplace(session: &Session, migrate: bool, apply: bool) -> Result<Wired,
         )
     };
     let store = site.store(Side::Private)?.ok_or_else(unset)?;
+    if let Some(fault) =
+        wrap::wiring_faults(site).into_iter().find(|fault| fault.message.contains("private_repo"))
+    {
+        return Err(Failure::refused(fault.message, fault.hint));
+    }
     if !site.dir().is_dir() {
         return Err(Error::MissingMemory(site.dir().to_owned()).into());
     }
@@ -168,8 +182,10 @@ fn wire(
     wired.done.extend(done);
     trust::imply(session, site)?;
     init::ignore_unshared(site, &mut plan)?;
-    let written = session.begin(site)?.commit(&plan, "wire a store")?;
-    wired.done.extend((!written.is_empty()).then(|| written.to_string().trim_end().to_owned()));
+    session.begin(site)?.commit(&plan, "wire a store")?;
+    wired
+        .done
+        .extend(plan.changes().map(|change| format!("ignore the links in {}", change.location())));
     if !session.is_dry_run() {
         site.holders().iter().try_for_each(|holder| site.install_merge_driver(holder))?;
         wired.done.push(format!("The store's notes are at {}.", store.scope_dir().display()));

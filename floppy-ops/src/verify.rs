@@ -258,7 +258,7 @@ impl fmt::Display for Verified {
             0 => writeln!(f, "No drift in {}.", count(self.checked, "note")),
             some => writeln!(
                 f,
-                "{some} of {} to read again. Correct each, or if it still holds run `floppy verify NOTE --confirm`.",
+                "{some} of {} to read again. Correct each path or claim; for a citation that still holds, run `floppy verify NOTE --confirm`.",
                 count(self.checked, "note")
             ),
         }

@@ -38,7 +38,10 @@ impl Site {
             }
             false => format!("/{pattern} merge=floppy"),
         };
-        patterns.into_iter().map(line).collect()
+        // Each project that joins a store adds its own lines there.
+        let ignores = (holder.holding() != crate::Holding::Code)
+            .then(|| "/.gitignore merge=union".to_owned());
+        patterns.into_iter().map(line).chain(ignores).collect()
     }
 
     /// Sets the driver up in this clone alone. It changes no tracked file.

@@ -163,6 +163,20 @@ impl Git {
             .collect()
     }
 
+    /// Whether one of its remotes is the repository at `url`.
+    pub fn has_remote(&self, url: &str) -> bool {
+        let bare = |url: &str| {
+            url.trim_start_matches("file://")
+                .trim_end_matches('/')
+                .trim_end_matches(".git")
+                .to_owned()
+        };
+        let urls = self.run(&["config", "--get-regexp", r"^remote\..*\.url$"]).unwrap_or_default();
+        urls.lines()
+            .filter_map(|line| line.split_once(' '))
+            .any(|(_, known)| bare(known) == bare(url))
+    }
+
     /// One line for each work tree.
     pub fn worktrees(&self) -> String {
         self.run(&["worktree", "list"]).unwrap_or_default()

@@ -6,8 +6,9 @@ use floppy_model::{RelPath, count};
 use serde::Serialize;
 
 use crate::commit::UNPUSHED_ROOT;
-use crate::{Error, Git, Holder, Holding, Site, Watch};
+use crate::{BlobChange, Commit, Error, Git, Holder, Holding, Site, Watch};
 
+const STASH: &str = "floppy sync";
 const ATTEMPTS: u64 = 6;
 const NETWORK_LIMIT: Duration = Duration::from_secs(90);
 
@@ -36,6 +37,8 @@ pub enum Synced {
     Conflict(Vec<String>),
     /// The remote branch shares no history with this one.
     Unrelated(String),
+    /// An unpushed commit holds the text of this note, which has been made private since.
+    Private(String),
     /// A rule on the server forbids a direct push. The text is the server's.
     Protected(String),
     /// Git failed, with this output.
@@ -128,6 +131,9 @@ impl Site {
         }
         let ahead = number(if exists { format!("{tracking}..HEAD") } else { "HEAD".to_owned() })?;
         if options.push && ahead > 0 {
+            if let Some(slug) = self.made_private(holder, &tracking)? {
+                return Ok(Synced::Private(slug));
+            }
             git.run_within(
                 &[
                     "push",
@@ -162,10 +168,10 @@ impl Site {
 
     /// What is unpushed here besides memory commits.
     fn other_commits(&self, holder: &Holder, tracking: &str) -> Result<Option<String>, Error> {
-        let (git, watcher) = (holder.git(), self.watcher(holder));
-        let unpushed = match git.resolve(tracking) {
-            Some(tip) => git.log(&[], &format!("{tip}..HEAD"), &[])?,
-            None => git.log(&["--not", "--remotes", "--not"], "HEAD", &[])?,
+        let (watcher, unpushed) = (self.watcher(holder), unpushed(holder.git(), tracking)?);
+        let is_migrated = |change: &BlobChange| {
+            change.after.is_none()
+                && change.path.starts_with(&format!("{}/", self.config().memory_dir()))
         };
         let is_memory = |path: &String| {
             path == ".gitignore"
@@ -173,9 +179,39 @@ impl Site {
                     .is_ok_and(|path| matches!(watcher(&path), Watch::Memory | Watch::Watched))
         };
         let other = unpushed.iter().find(|commit| {
-            commit.parents.len() > 1 || !commit.changes.iter().all(|change| is_memory(&change.path))
+            commit.parents.len() > 1
+                || !commit
+                    .changes
+                    .iter()
+                    .all(|change| is_memory(&change.path) || is_migrated(change))
         });
         Ok(other.map(|commit| format!("the unpushed commit {} is not memory work", commit.short())))
+    }
+
+    /// A private note that an unpushed commit added to a shared scope.
+    fn made_private(&self, holder: &Holder, tracking: &str) -> Result<Option<String>, Error> {
+        let changes =
+            unpushed(holder.git(), tracking)?.into_iter().flat_map(|commit| commit.changes);
+        let added = changes.filter(|change| change.before.is_none()).filter_map(|change| {
+            holder.location_of(&RelPath::new(&change.path).ok()?).in_memory().cloned()
+        });
+        let gone: Vec<RelPath> = added
+            .filter(|path| {
+                !self.layout.scope(path).is_private() && !self.path_of(&path.into()).exists()
+            })
+            .collect();
+        if gone.is_empty() {
+            return Ok(None);
+        }
+        let memory = self.load();
+        let is_private = |slug: &&str| {
+            memory
+                .find(slug)
+                .into_iter()
+                .chain(memory.heirs(slug))
+                .any(|note| note.scope().is_private())
+        };
+        Ok(gone.iter().map(RelPath::stem).find(is_private).map(str::to_owned))
     }
 
     /// `None` once the branch is on top of `onto`.
@@ -212,7 +248,7 @@ impl Site {
         self.install_merge_driver(holder)?;
         let (start, stash_before) = (git.run(&["rev-parse", "HEAD"])?, git.resolve("refs/stash"));
         if !dirty.is_empty() {
-            git.run(&["stash", "push", "--quiet", "--message=floppy sync"])?;
+            git.run(&["stash", "push", "--quiet", &format!("--message={STASH}")])?;
         }
         let rebased = git.run(&[
             "-c",
@@ -261,6 +297,37 @@ impl Git {
     }
 }
 
+impl Holder {
+    /// The stash in which a sync that was killed left uncommitted changes.
+    pub fn stranded_stash(&self) -> Option<String> {
+        let listed = self.git().run(&["stash", "list", "--format=%gd %gs"]).ok()?;
+        Some(
+            listed
+                .lines()
+                .find(|line| line.ends_with(&format!(": {STASH}")))?
+                .split(' ')
+                .next()?
+                .to_owned(),
+        )
+    }
+
+    /// Brings those changes back, if they were made on this commit and so cannot conflict. Whether it did.
+    pub fn restore_stash(&self) -> bool {
+        let fits =
+            |stash: &String| self.git().resolve(&format!("{stash}^")) == self.git().resolve("HEAD");
+        self.stranded_stash().filter(fits).is_some_and(|stash| {
+            self.git().succeeds(&["stash", "pop", "--quiet", "--index", &stash])
+        })
+    }
+}
+
+fn unpushed(git: &Git, tracking: &str) -> Result<Vec<Commit>, Error> {
+    match git.resolve(tracking) {
+        Some(tip) => git.log(&[], &format!("{tip}..HEAD"), &[]),
+        None => git.log(&["--not", "--remotes", "--not"], "HEAD", &[]),
+    }
+}
+
 fn names(git: &Git, arguments: &[&str]) -> Vec<String> {
     git.run(arguments).unwrap_or_default().split_terminator('\0').map(str::to_owned).collect()
 }
@@ -278,7 +345,14 @@ fn target(holder: &Holder) -> Result<Target, &'static str> {
         .iter()
         .find(|remote| **remote == "origin" || remotes.len() == 1)
         .map(|remote| (*remote).to_owned());
-    let remote = own.clone().or(usual).ok_or("there is no remote")?;
+    let pushed = [format!("branch.{local}.pushRemote"), "remote.pushDefault".to_owned()]
+        .iter()
+        .find_map(|key| git.setting(key));
+    let remote = pushed
+        .filter(|remote| remotes.contains(&remote.as_str()))
+        .or(own.clone())
+        .or(usual)
+        .ok_or("there is no remote")?;
     git.resolve("HEAD").ok_or("there is no commit yet")?;
     // A topic branch often follows main, and must not be pushed to it.
     let followed = git

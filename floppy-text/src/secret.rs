@@ -32,7 +32,7 @@ const fn token(kind: &'static str, cues: &'static [&'static str], pattern: &'sta
     Shape { kind, cues, pattern, is_real: looks_random }
 }
 
-const SHAPES: [Shape; 15] = [
+const SHAPES: [Shape; 16] = [
     token(
         "GitHub token",
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
@@ -68,7 +68,14 @@ const SHAPES: [Shape; 15] = [
         kind: "bearer token",
         cues: &["Bearer "],
         pattern: r"Bearer ([\w.~+/=-]{24,})",
-        is_real: looks_generated,
+        is_real: |value| looks_generated(value) || is_long_hex(value),
+    },
+    // The name of a variable says so plainly that less is asked of its value.
+    Shape {
+        kind: "credential",
+        cues: &["PASSWORD", "SECRET", "TOKEN", "_KEY"],
+        pattern: r#"(?:PASSWORD|SECRET|TOKEN|(?:API|ACCESS|SECRET)_KEY)=["']?([A-Za-z0-9][A-Za-z0-9!#%&*+@^]{9,})(?:["'\s\x60,;)]|\.\s|\.?\z)"#,
+        is_real: |value| is_long_hex(value) || is_mixed(value) && looks_random(value),
     },
     Shape {
         kind: "credential",
@@ -165,12 +172,23 @@ fn looks_random(value: &str) -> bool {
 /// Whether a value with no telling prefix was made by a machine. Names and hashes were not.
 fn looks_generated(value: &str) -> bool {
     let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
+
     let switches =
         value.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1])).count();
-    let is_mixed =
-        has(u8::is_ascii_digit) && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
-    is_mixed && switches * 5 >= value.len() * 2 && looks_random(value)
+    is_mixed(value) && switches * 5 >= value.len() * 2 && looks_random(value)
+}
+
+fn is_mixed(value: &str) -> bool {
+    [u8::is_ascii_digit, u8::is_ascii_uppercase, u8::is_ascii_lowercase]
+        .iter()
+        .all(|class| value.as_bytes().iter().any(class))
+}
+
+fn is_long_hex(value: &str) -> bool {
+    let digits = value.trim_end_matches('.');
+    digits.len() >= 32
+        && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && looks_random(digits)
 }
 
 fn is_placeholder(password: &str) -> bool {
@@ -220,6 +238,8 @@ mod tests {
     fn each_shape_is_found_once_and_hidden() {
         for (kind, text) in [
             ("GitHub token", format!("export API_TOKEN=ghp_{RANDOM}")),
+            ("credential", format!("DB_PASSWORD={}", &RANDOM[..13])),
+            ("bearer token", format!("Bearer {}", "9f8e7d6c5b4a3210".repeat(2))),
             ("GitLab token", format!("glpat-{RANDOM}")),
             ("API key", format!("key `sk-ant-api03-{RANDOM}`")),
             ("Stripe key", format!("sk_live_{RANDOM}")),

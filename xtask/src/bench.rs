@@ -1,24 +1,30 @@
 //! Times whole processes as a ratio to `grep -rc`, which carries over between machines.
 
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use floppy_benches::Corpus;
-use floppy_testing::{Run, Sandbox};
+use floppy_testing::Sandbox;
+use wait4::Wait4;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// The sizes of memory to try
     #[arg(long, value_delimiter = ',', default_value = "150,10000")]
     notes: Vec<usize>,
+    /// Also time this iwe binary
+    #[arg(long, value_name = "FILE")]
+    iwe: Option<PathBuf>,
     /// Only these kinds of work
     work: Vec<String>,
 }
 
 struct Work {
     name: &'static str,
-    /// Runs it for the nth time.
-    run: fn(&Sandbox, &Corpus, usize) -> Run,
+    /// Its arguments. `QUERY` and `PROSE` stand for words of the corpus, and `ROUND` for a number.
+    arguments: &'static [&'static str],
     /// What it must print, so that doing nothing cannot pass.
     proof: &'static str,
     rounds: usize,
@@ -26,86 +32,90 @@ struct Work {
     targets: &'static [(usize, f64)],
 }
 
+const fn work(
+    name: &'static str,
+    arguments: &'static [&'static str],
+    proof: &'static str,
+    rounds: usize,
+    targets: &'static [(usize, f64)],
+) -> Work {
+    Work { name, arguments, proof, rounds, targets }
+}
+
+const EVENT: &str =
+    r#"{"hook_event_name":"UserPromptSubmit","session_id":"ROUND","prompt":"QUERY"}"#;
 const WORK: &[Work] = &[
-    Work {
-        name: "lint",
-        run: |at, _, _| at.run(&["lint"]),
-        proof: "no problems",
-        rounds: 9,
-        targets: &[(150, 5.0), (10_000, 3.0)],
-    },
-    Work {
-        name: "start",
-        run: |at, _, _| at.run(&["start"]),
-        proof: "All is well",
-        rounds: 9,
-        targets: &[(150, 5.0)],
-    },
-    Work {
-        name: "first search",
-        run: search,
-        proof: "note-0",
-        rounds: 1,
-        targets: &[(10_000, 40.0)],
-    },
-    Work {
-        name: "search",
-        run: search,
-        proof: "note-0",
-        rounds: 9,
-        targets: &[(150, 5.0), (10_000, 0.6)],
-    },
-    Work { name: "hook", run: hook, proof: "note-0", rounds: 9, targets: &[(150, 5.0)] },
-    Work { name: "add", run: add, proof: "created", rounds: 9, targets: &[(10_000, 4.0)] },
-    Work {
-        name: "consolidate",
-        run: |at, _, _| at.run(&["consolidate"]),
-        proof: "note-2",
-        rounds: 3,
-        targets: &[(10_000, 25.0)],
-    },
+    work("lint", &["lint"], "no problems", 9, &[(150, 5.0), (10_000, 3.0)]),
+    work("start", &["start"], "All is well", 9, &[(150, 5.0)]),
+    work("first search", &["search", "QUERY"], "note-0", 1, &[(10_000, 40.0)]),
+    work("search", &["search", "QUERY"], "note-0", 9, &[(150, 5.0), (10_000, 0.6)]),
+    work("hook", &["hook"], "note-0", 9, &[(150, 5.0)]),
+    work(
+        "add",
+        &["add", "new-ROUND", "-d", "PROSE", "--body", "PROSE", "--half", "half-0"],
+        "created",
+        9,
+        &[(10_000, 4.0)],
+    ),
+    work("check", &["check", ".agent-memory"], "can be committed", 3, &[]),
+    work("consolidate", &["consolidate"], "note-2", 3, &[(10_000, 25.0)]),
+    work("iwe stats", &["stats"], "", 1, &[]),
+    work("iwe search", &["find", "--lexical", "QUERY"], "note-0", 1, &[]),
 ];
 
-fn add(sandbox: &Sandbox, corpus: &Corpus, round: usize) -> Run {
-    let rng = &mut fastrand::Rng::with_seed(u64::MAX - round as u64);
-    sandbox.run(&[
-        "add",
-        &format!("new-{round}"),
-        "-d",
-        &corpus.prose(rng, 10),
-        "--body",
-        &corpus.prose(rng, 40),
-        "--half",
-        "half-0",
-    ])
-}
-
-fn hook(sandbox: &Sandbox, corpus: &Corpus, round: usize) -> Run {
-    let event = serde_json::json!({"hook_event_name": "UserPromptSubmit", "session_id": round.to_string(), "prompt": corpus.query()});
-    sandbox.pipe(&["hook"], &event.to_string())
-}
-
-fn search(sandbox: &Sandbox, corpus: &Corpus, _: usize) -> Run {
-    sandbox.run(&["search", &corpus.query()])
-}
-
 pub(crate) fn run(options: &Options) -> Result<()> {
-    let (binary, corpus) = (crate::release_binary()?, Corpus::new());
-    let mut missed = 0;
-    println!("| Work | Notes | Time | grep | Ratio | Target |\n|---|--:|--:|--:|--:|--:|");
+    let (binary, corpus, mut missed) = (crate::release_binary()?, Corpus::new(), 0);
+    println!(
+        "| Work | Notes | Time | Peak memory | grep | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|"
+    );
     for &notes in &options.notes {
         let sandbox = Sandbox::new(&binary);
         fill(&sandbox, &corpus, notes)?;
-        for work in WORK.iter().filter(|work| {
+        let is_wanted = |work: &&Work| {
             options.work.is_empty() || options.work.iter().any(|name| work.name.ends_with(name))
-        }) {
-            let (time, grep) = measure(&sandbox, &corpus, work)?;
+        };
+        for work in WORK.iter().filter(is_wanted) {
+            let (program, at) = match (work.name.starts_with("iwe"), &options.iwe) {
+                (true, Some(iwe)) => (std::path::absolute(iwe)?, sandbox.at(".agent-memory")),
+                (true, None) => continue,
+                (false, _) => (binary.clone(), sandbox.clone()),
+            };
+            let (mut times, mut greps, mut peak) = (Vec::new(), Vec::new(), 0);
+            for round in 0..work.rounds {
+                greps.push(
+                    time(&sandbox, Path::new("grep"), &["-rc", "qqq", ".agent-memory"], "")?
+                        .milliseconds,
+                );
+                let rng = &mut fastrand::Rng::with_seed(u64::MAX - round as u64);
+                let mut filled = |text: &str| {
+                    text.replace("QUERY", &corpus.query())
+                        .replace("ROUND", &round.to_string())
+                        .replace("PROSE", &corpus.prose(rng, 20))
+                };
+                let arguments: Vec<String> =
+                    work.arguments.iter().map(|word| filled(word)).collect();
+                let timed = time(
+                    &at,
+                    &program,
+                    &arguments.iter().map(String::as_str).collect::<Vec<_>>(),
+                    &filled(EVENT),
+                )?;
+                ensure!(
+                    timed.succeeded && timed.output.contains(work.proof),
+                    "{} did not do its work: {}",
+                    work.name,
+                    timed.output
+                );
+                times.push(timed.milliseconds);
+                peak = peak.max(timed.peak_bytes >> 20);
+            }
+            let (time, grep) = (median(times), median(greps));
             let target =
                 work.targets.iter().find(|(size, _)| *size == notes).map(|(_, ratio)| *ratio);
             missed += usize::from(target.is_some_and(|target| time / grep > target));
             let target = target.map(|ratio| format!("{ratio}×")).unwrap_or_default();
             println!(
-                "| {} | {notes} | {time:.1} ms | {grep:.1} ms | {:.2}× | {target} |",
+                "| {} | {notes} | {time:.0} ms | {peak} MB | {grep:.0} ms | {:.2}× | {target} |",
                 work.name,
                 time / grep
             );
@@ -113,6 +123,29 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     ensure!(missed == 0, "{missed} of the targets were missed");
     Ok(())
+}
+
+struct Timed {
+    milliseconds: f64,
+    peak_bytes: u64,
+    succeeded: bool,
+    output: String,
+}
+
+fn time(sandbox: &Sandbox, program: &Path, arguments: &[&str], input: &str) -> Result<Timed> {
+    let [from, to] = ["input", "output"].map(|name| sandbox.top.join(name));
+    fs::write(&from, input)?;
+    let mut command = sandbox.command(program, arguments);
+    command.stdin(File::open(from)?).stdout(File::create(&to)?);
+    let begun = Instant::now();
+    let ended = command.spawn()?.wait4()?;
+    let milliseconds = begun.elapsed().as_secs_f64() * 1000.0;
+    Ok(Timed {
+        milliseconds,
+        peak_bytes: ended.rusage.maxrss,
+        succeeded: ended.status.success(),
+        output: fs::read_to_string(to)?,
+    })
 }
 
 fn fill(sandbox: &Sandbox, corpus: &Corpus, notes: usize) -> Result<()> {
@@ -152,26 +185,6 @@ fn lengthen_history(sandbox: &Sandbox) -> Result<()> {
     ensure!(imported.success(), "git fast-import failed");
     sandbox.git(&["reset", "--quiet", "--hard"]);
     Ok(())
-}
-
-/// The median milliseconds of the work and of `grep`, run in turn.
-fn measure(sandbox: &Sandbox, corpus: &Corpus, work: &Work) -> Result<(f64, f64)> {
-    let milliseconds = |since: Instant| since.elapsed().as_secs_f64() * 1000.0;
-    let (mut times, mut greps) = (Vec::new(), Vec::new());
-    for round in 0..work.rounds {
-        let begun = Instant::now();
-        sandbox.command("grep", &["-rc", "qqq", ".agent-memory"]).output()?;
-        greps.push(milliseconds(begun));
-        let begun = Instant::now();
-        let run = (work.run)(sandbox, corpus, round);
-        times.push(milliseconds(begun));
-        ensure!(
-            run.code == 0 && run.out.contains(work.proof),
-            "{} did not do its work: {run:?}",
-            work.name
-        );
-    }
-    Ok((median(times), median(greps)))
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

@@ -1,8 +1,11 @@
 //! Development tasks: `cargo xtask --help` lists them.
 #![allow(clippy::print_stdout)]
 
+mod ask;
 mod bench;
+mod demo;
 mod docs;
+mod fuzz;
 mod pairs;
 mod prompts;
 mod recall;
@@ -17,6 +20,16 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Task {
+    /// Ask questions in a clone with the memory and in one without, and compare the answers
+    Ask(ask::Options),
+    /// Walk a scratch repository from init to wrap
+    Demo {
+        /// Also write its HTML report here
+        #[arg(long, value_name = "FILE")]
+        report: Option<PathBuf>,
+    },
+    /// Fuzz the parsers with libFuzzer; it needs a C++ compiler
+    Fuzz(fuzz::Options),
     /// Time whole commands against `grep -rc` over the same notes
     Bench(bench::Options),
     /// Write the generated pages under docs/
@@ -39,6 +52,10 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Ask(options) => ask::run(&options, &floppy_repo::Environment::from_process()?)
+            .map(|report| print!("{report}")),
+        Task::Demo { report } => demo::run(report.as_deref()),
+        Task::Fuzz(options) => fuzz::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Docs => docs::write(),
         Task::Pairs { dir } => pairs::run(dir.as_deref()),

@@ -84,3 +84,36 @@ fn no_file_outgrows_one_job() {
         );
     }
 }
+
+#[test]
+fn embedding_the_model_or_the_linter_pulls_in_nothing_heavy() {
+    let mut tree = std::process::Command::new(env!("CARGO"));
+    tree.args([
+        "tree",
+        "--offline",
+        "--edges=normal",
+        "--prefix=none",
+        "-p",
+        "floppy-model",
+        "-p",
+        "floppy-lint",
+    ]);
+    let listed = String::from_utf8(tree.current_dir(workspace()).output().unwrap().stdout).unwrap();
+    assert!(listed.contains("pulldown-cmark"), "cargo tree listed nothing");
+    assert_eq!(
+        listed.lines().find(|line| ["sqlite", "gix", "tokio"].iter().any(|name| line
+            .split(' ')
+            .next()
+            .unwrap()
+            .contains(name))),
+        None
+    );
+}
+
+#[test]
+fn each_crate_opens_with_a_tour_and_a_doctest() {
+    for name in crates() {
+        let text = fs::read_to_string(workspace().join(&name).join("src/lib.rs")).unwrap();
+        assert!(text.starts_with("//! ") && text.contains("//! ```\n"), "{name}");
+    }
+}

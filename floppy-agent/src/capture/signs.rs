@@ -218,10 +218,7 @@ fn sentences(text: &str) -> Vec<String> {
     let parts = prose
         .flat_map(|line| line.split_inclusive(". "))
         .flat_map(|part| part.split_inclusive('。'));
-    parts
-        .map(|part| one_line(&part.replace("**", "")))
-        .filter(|sentence| sentence.contains(char::is_alphabetic))
-        .collect()
+    parts.map(one_line).filter(|sentence| sentence.contains(char::is_alphabetic)).collect()
 }
 
 fn fold(text: &str) -> String {

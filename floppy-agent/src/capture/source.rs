@@ -63,6 +63,12 @@ pub fn sources(session: &Session, names: &[String]) -> Result<Sources, Failure> 
                 break;
             }
         }
+        if turns.iter().all(|turn| turn.line != line) {
+            return Err(Failure::not_found(
+                format!("nothing is said on line {line} of {}", path.display()),
+                "correct it with `floppy edit NOTE --source`",
+            ));
+        }
         let said = |turn: Turn| Said {
             line: turn.line,
             role: turn.role,

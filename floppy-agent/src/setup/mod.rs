@@ -8,7 +8,7 @@ use std::path::Path;
 
 use floppy_model::{Location, Plan, RelPath, Text};
 use floppy_ops::{Failure, FailureKind, Outcome, Session, Written};
-use floppy_repo::{AGENTS_MARKER, Site};
+use floppy_repo::{AGENTS_MARKER, Origin, Site};
 use places::{Places, is_our_hook};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -59,7 +59,14 @@ pub fn setup(
                 vec![audience.unwrap_or(usual)]
             };
             for audience in &audiences {
-                editor.host(&Places::new(session, host, *audience))?;
+                let (places, other) = (
+                    Places::new(session, host, *audience),
+                    Places::new(session, host, audience.other()),
+                );
+                let is_needed = audiences.len() == 1
+                    && other.skills == places.skills
+                    && installed(&other).is_ok_and(|(_, server)| !server.is_null());
+                editor.host(session, &places, remove && is_needed)?;
             }
             if audiences[0] == Audience::Me && host == Host::Claude {
                 hidden = vec![
@@ -70,7 +77,7 @@ pub fn setup(
             } else if host == Host::Claude {
                 editor.site.unexclude("/.claude/skills/floppy-*/").ok();
             }
-            next.extend(advice(host, audiences[0]).into_iter().filter(|_| !remove));
+            next.extend(advice(session, host, audiences[0]).into_iter().filter(|_| !remove));
         }
         Err(hosts) => {
             if let Some(near) = floppy_text::nearest(name, Host::NAMES, 1).pop() {
@@ -108,8 +115,21 @@ pub fn setup(
     Ok(SetUp { host: name.to_owned(), written, mcp, next })
 }
 
-fn advice(host: Host, audience: Audience) -> Vec<String> {
+impl Audience {
+    fn other(self) -> Self {
+        if self == Self::Me { Self::Team } else { Self::Me }
+    }
+}
+
+fn advice(session: &Session, host: Host, audience: Audience) -> Vec<String> {
     let reach = match (audience, host) {
+        (Audience::Team, _)
+            if session
+                .site()
+                .is_ok_and(|site| site.origin() == Origin::Folder && site.is_external()) =>
+        {
+            "These files name a folder on this machine, so do not commit them."
+        }
         (Audience::Team, _) => {
             "Commit these files to share them. The hooks do nothing for a teammate without floppy."
         }
@@ -129,11 +149,8 @@ fn advice(host: Host, audience: Audience) -> Vec<String> {
         ),
         _ => None,
     };
-    [Some(reach), consent, Some("Start a new session. `floppy doctor` tests the wiring.")]
-        .into_iter()
-        .flatten()
-        .map(str::to_owned)
-        .collect()
+    let test = format!("Start a new session. `{}` tests the wiring.", session.command("doctor"));
+    [Some(reach), consent, Some(&test)].into_iter().flatten().map(str::to_owned).collect()
 }
 
 /// An event, and floppy's hooks on it.
@@ -194,7 +211,12 @@ struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    fn host(&mut self, places: &Places) -> Result<(), Failure> {
+    fn host(
+        &mut self,
+        session: &Session,
+        places: &Places,
+        keep_skills: bool,
+    ) -> Result<(), Failure> {
         let (remove, (events, server)) = (self.remove, installed(places)?);
         self.change(&places.hooks, "{}\n", |mut text| {
             if places.host == Host::Cursor && !remove && json::get(&text, &["version"])?.is_null() {
@@ -229,6 +251,13 @@ impl Editor<'_> {
         } else {
             ["command", "args"].iter().all(|key| server[key] == wanted[key])
         };
+        if !is_settled && !remove && !server.is_null() {
+            session.notice(format!(
+                "the `floppy` server in {} ran {}; `floppy undo` brings that back",
+                places.mcp.display(),
+                server["command"]
+            ));
+        }
         match places.host {
             _ if is_settled => {}
             Host::Codex => self.change(&places.mcp, "", |text| {
@@ -241,7 +270,7 @@ impl Editor<'_> {
                 if remove { Ok(text) } else { json::add(&text, &path, entry.into(), false) }
             })?,
         }
-        for skill in SKILLS {
+        for skill in SKILLS.iter().filter(|_| !keep_skills) {
             let name = format!("floppy-{}", skill.name);
             let ours = format!(
                 "{}\n{SKILL_MARK}\n",

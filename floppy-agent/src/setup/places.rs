@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use super::Audience;
 use crate::Host;
 
+/// What goes around a committed hook's command.
+const GUARD: [&str; 2] = ["if command -v floppy >/dev/null 2>&1; then ", "; fi"];
+
 /// One host's files for one audience.
 pub(crate) struct Places {
     pub(crate) host: Host,
@@ -126,11 +129,7 @@ impl Places {
             .chain(host.into_iter().flatten())
             .chain(self.folder.clone());
         let command = words.map(|word| shell_word(&word)).collect::<Vec<_>>().join(" ");
-        if self.is_shared {
-            format!("if command -v floppy >/dev/null 2>&1; then {command}; fi")
-        } else {
-            command
-        }
+        if self.is_shared { GUARD.join(&command) } else { command }
     }
 
     /// Each event, and what goes into its list.
@@ -176,14 +175,19 @@ impl Places {
     }
 }
 
-/// Whether a hook's entry runs `floppy hook`.
+/// Whether a hook's entry runs `floppy hook` and nothing else. One that does more is the user's.
 pub(crate) fn is_our_hook(entry: &Value) -> bool {
-    let words = shlex::split(&entry["command"].as_str().unwrap_or_default().replace(';', " "))
-        .unwrap_or_default();
-    words.windows(2).any(|pair| {
-        pair[1] == "hook"
-            && Path::new(&pair[0])
-                .file_name()
-                .is_some_and(|name| name.to_string_lossy().starts_with("floppy"))
-    })
+    let command = entry["command"].as_str().unwrap_or_default();
+    let command = command
+        .strip_prefix(GUARD[0])
+        .and_then(|rest| rest.strip_suffix(GUARD[1]))
+        .unwrap_or(command);
+    let [program, verb, flags @ ..] = &shlex::split(command).unwrap_or_default()[..] else {
+        return false;
+    };
+    Path::new(program).file_name().is_some_and(|name| name.to_string_lossy().starts_with("floppy"))
+        && verb == "hook"
+        && flags
+            .chunks(2)
+            .all(|pair| matches!(pair, [flag, _] if flag == "--host" || flag == "--dir"))
 }

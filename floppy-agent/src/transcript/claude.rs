@@ -20,7 +20,9 @@ struct Inner<'a> {
 }
 
 pub(super) fn record(line: &Line) -> Record {
-    if [line.is_meta, line.is_sidechain, line.is_compact_summary].contains(&Some(true)) {
+    if [line.is_meta, line.is_sidechain, line.is_compact_summary, line.is_api_error_message]
+        .contains(&Some(true))
+    {
         return Record::Other;
     }
     let said = |role, content| words(role, &blocks(content));

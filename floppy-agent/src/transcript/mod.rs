@@ -58,6 +58,7 @@ struct Line<'a> {
     is_meta: Option<bool>,
     is_sidechain: Option<bool>,
     is_compact_summary: Option<bool>,
+    is_api_error_message: Option<bool>,
     operation: Option<String>,
     #[serde(borrow)]
     message: Option<&'a RawValue>,
@@ -102,7 +103,8 @@ fn words(role: Role, blocks: &[Block]) -> String {
 
 /// A user's text without what the host put there in the user's name.
 fn typed(text: &str) -> &str {
-    const INJECTED: [&str; 5] = [
+    const INJECTED: [&str; 6] = [
+        "Stop hook feedback",
         "# AGENTS.md instructions",
         "Implement the following plan",
         "Caveat: The messages below",

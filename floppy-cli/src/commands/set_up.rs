@@ -37,6 +37,8 @@ pub(crate) enum SetUp {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Print the man page
+    Man,
 }
 
 #[derive(clap::Args)]
@@ -109,6 +111,7 @@ impl SetUp {
             Self::Import(ImportArgs { source, from, update, link, all, plan, .. }) => ui.show(
                 import::import(session, &import::Options { source, from, update, all, plan, link }),
             ),
+            Self::Man => ui.print(&crate::manual(), false),
             Self::Doctor => ui.show(floppy_agent::doctor::doctor(session)),
             Self::Trust { revoke } => ui.show(trust::trust(session, revoke)),
             Self::Completions { shell } => {

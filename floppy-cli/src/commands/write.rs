@@ -71,7 +71,7 @@ pub(crate) enum Write {
         /// The most candidates
         #[arg(short = 'n', long, value_name = "N", default_value = "20")]
         limit: std::num::NonZeroUsize,
-        /// Mark what was offered as reviewed
+        /// Mark the transcripts as reviewed, as far as the last digest read them
         #[arg(long)]
         done: bool,
         /// Include what is marked as reviewed

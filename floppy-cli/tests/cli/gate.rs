@@ -93,7 +93,7 @@ fn a_full_corpus_may_shrink_and_rises_only_by_the_rule() {
         .exits(1)
         .says("ILLEGAL chars_max from 1,000 to 2,000");
     sandbox.ok(&["quota", "audit", "HEAD~2..HEAD~1"]);
-    sandbox.run(&["quota", "audit", "--", "--output=x"]).exits(1).says("not a range");
+    sandbox.run(&["quota", "audit", "--", "--output=x"]).exits(2).says("not a range");
 }
 
 #[test]

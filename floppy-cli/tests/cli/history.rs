@@ -51,10 +51,7 @@ fn at_answers_for_a_day_or_a_commit_without_a_checkout() {
     sandbox.ok(&["search", "staging", "--at", "HEAD~2"]).says("5433");
     assert_eq!(sandbox.json(&["quota", "--at", "HEAD~"])["halves"]["api"]["notes"], 1);
     assert_eq!(sandbox.json(&["lint", "--at", "main"])["notes"], 3);
-    sandbox
-        .run(&["lint", "--at", "2026-01-04"])
-        .exits(1)
-        .says("no commit from 2026-01-04 or earlier");
+    sandbox.run(&["lint", "--at", "2026-01-04"]).exits(1).says("no commit as early as 2026-01-04");
     sandbox.run(&["lint", "--at=--all"]).exits(1).says("no revision");
     sandbox.run(&["lint", "--fix", "--at", "main"]).exits(2);
     assert_eq!(sandbox.snapshot("."), before);

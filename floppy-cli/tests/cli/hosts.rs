@@ -134,3 +134,14 @@ fn the_plugin_has_the_teams_wiring_and_its_scripts_forward() {
             && without_floppy.stderr.is_empty()
     );
 }
+
+#[test]
+fn a_users_own_floppy_hook_and_the_other_set_up_are_left_whole() {
+    let sandbox = with_memory("");
+    let own = r#"{"hooks":{"SessionStart":[{"hooks":[{"command":"floppy hook; ./audit.sh"}]}]}}"#;
+    sandbox.write(".claude/settings.json", own).ok(&["setup", "claude"]);
+    sandbox.ok(&["setup", "claude", "--for", "team"]);
+    sandbox.ok(&["setup", "claude", "--for", "team", "--remove"]);
+    assert_eq!(sandbox.read(".claude/settings.json"), own);
+    assert!(sandbox.has(".claude/skills/floppy-wrap/SKILL.md"));
+}

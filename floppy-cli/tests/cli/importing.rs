@@ -75,7 +75,7 @@ fn loose_facts_wait_for_a_review() {
 #[test]
 fn the_report_holds_no_secret_no_markup_and_no_private_note_unless_asked() {
     let sandbox = with_memory(&format!(
-        "=== private/salary.md +\nConfidential. [[nowhere]]\n=== x.md +\n</script><b>{} [[salery]]\n",
+        "=== private/salary.md\nConfidential. [[nowhere]]\n=== x.md +\n</script><b>{} [[salery]]\n",
         floppy_testing::token()
     ));
     sandbox.ok(&["report", "-o", "page.html"]).says("leaves out 1 private note");
@@ -86,6 +86,9 @@ fn the_report_holds_no_secret_no_markup_and_no_private_note_unless_asked() {
             .iter()
             .all(|text| !page.contains(text))
     );
+    sandbox
+        .ok(&["report", "-o", "new/page.html", "--dir", MEMORY])
+        .says("leaves out 1 private note");
     sandbox.ok(&["report", "-o", "page.html", "--private"]).says("do not share");
     assert!(sandbox.read("page.html").contains("Confidential"));
     sandbox.run(&["report", "-o", ".agent-memory/deploys.md"]).exits(1).says("not an HTML page");

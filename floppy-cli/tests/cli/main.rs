@@ -6,6 +6,7 @@ mod bad_input;
 mod capturing;
 mod consolidating;
 mod drift;
+mod failures;
 mod gate;
 mod history;
 mod hooks;

@@ -142,3 +142,28 @@ fn status_runs_the_projects_script_only_once_it_is_trusted() {
         .says("the script failed")
         .says("The wrap lock is free");
 }
+
+#[test]
+fn private_notes_never_go_to_the_codes_remote_and_an_unsaved_one_is_said() {
+    let sandbox = with_remote();
+    let configure = |url: &str| {
+        sandbox
+            .write(".floppy/config", format!("private_repo={url}\nproject_key=app\n"))
+            .ok(&["trust"])
+    };
+    configure(&sandbox.git(&["remote", "get-url", "origin"]));
+    sandbox.run(&["workplace"]).exits(1).says("this project's own remote");
+    configure(&sandbox.bare("private.git"));
+    sandbox.ok(&["add", "p", "-d", "Mine", "--scope", "private"]);
+    wrap(&sandbox).exits(0).says("private notes stay on this machine");
+}
+
+#[test]
+fn two_projects_join_one_store_at_once() {
+    let projects = [repository(), repository()];
+    let store = projects[0].bare("store.git");
+    for (sandbox, key) in projects.iter().zip(["a", "b"]) {
+        sandbox.ok(&["init", "--memory-repo", &store, "--memory-key", key]);
+    }
+    projects.iter().for_each(|sandbox| drop(wrap(sandbox).exits(0)));
+}

@@ -225,3 +225,45 @@ fn plain_git_merges_with_the_driver_that_init_installs() {
     sandbox.commit("Y").git(&["merge", "--quiet", "--no-edit", "topic"]);
     assert_eq!(sandbox.ok(&["lint", "--json"]).json()["notes"], 4);
 }
+
+#[test]
+fn a_note_that_was_made_private_before_any_push_is_not_pushed() {
+    let sandbox = with_remote();
+    add(&sandbox, "salary");
+    sandbox.ok(&["wrap", "-m", "x", "--no-push"]);
+    sandbox.ok(&["mv", "salary", "--scope", "private"]).says("history still has its text");
+    add(&sandbox, "other");
+    wrap(&sandbox).exits(1).says("`salary`, which is private now");
+    sandbox.git(&["reset", "--soft", "@{upstream}"]);
+    wrap(&sandbox).exits(0);
+    assert!(is_pushed(&sandbox) && !sandbox.git(&["log", "-p"]).contains("salary"));
+}
+
+#[test]
+fn what_a_killed_sync_stashed_comes_back_or_is_named() {
+    let sandbox = with_remote();
+    sandbox.write(".gitignore", "mine\n").git(&[
+        "stash",
+        "push",
+        "--quiet",
+        "--message=floppy sync",
+    ]);
+    wrap(&sandbox).exits(0).says("brought back");
+    assert_eq!(sandbox.read(".gitignore"), "mine\n");
+    sandbox.git(&["stash", "push", "--quiet", "--message=floppy sync"]);
+    wrap(sandbox.commit("Later")).says("git stash pop 'stash@{0}'");
+}
+
+#[test]
+fn a_fork_is_pushed_to_and_a_pull_that_breaks_a_link_is_said() {
+    let sandbox = with_remote();
+    let other = clone(&sandbox, "other");
+    other.ok(&["add", "a", "-d", "A", "--body", "See [[deploys]]."]);
+    wrap(&other).exits(0);
+    sandbox.ok(&["mv", "deploys", "releases"]);
+    wrap(&sandbox).exits(0).says("1 new error");
+    sandbox.git(&["remote", "add", "fork", &sandbox.bare("fork.git")]);
+    sandbox.git(&["config", "remote.pushDefault", "fork"]);
+    sandbox.ok(&["lint", "--fix"]);
+    wrap(&sandbox).exits(0).says("to fork/main");
+}

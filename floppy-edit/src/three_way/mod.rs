@@ -30,6 +30,9 @@ pub struct Merged {
 /// assert_eq!(merged.text, "- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n");
 /// ```
 pub fn merge_versions(name: &str, base: &str, ours: &str, theirs: &str) -> Merged {
+    if ours == base || theirs == base {
+        return Merged { text: if ours == base { theirs } else { ours }.to_owned(), conflicts: 0 };
+    }
     let cut: fn(&str) -> Vec<Part> = match name.rsplit('/').next().unwrap_or(name) {
         ROUTER_FILE | INDEX_FILE => parts::of_index,
         QUOTA_FILE => parts::of_settings,
@@ -159,8 +162,10 @@ fn both_listed(base: &str, ours: &str, theirs: &str) -> Option<String> {
     let is_item =
         |line: &str| ["- ", "* ", "| "].iter().any(|marker| line.trim_start().starts_with(marker));
     let (own, other) = (ours.strip_prefix(base)?, theirs.strip_prefix(base)?);
-    let is_list =
-        base.lines().last().is_some_and(is_item) && own.lines().chain(other.lines()).all(is_item);
+    // Under a bare heading, each side's list starts after a blank line.
+    let other = other.trim_start_matches('\n');
+    let is_open = base.lines().last().is_some_and(|last| is_item(last) || last.starts_with('#'));
+    let is_list = is_open && own.trim_start_matches('\n').lines().chain(other.lines()).all(is_item);
     let new = other
         .split_inclusive('\n')
         .filter(|line| !own.split_inclusive('\n').any(|known| known == *line));
@@ -213,13 +218,17 @@ mod tests {
         assert!(conflicts("MEMORY.md", ["- [A](a.md) x\n", "- [A](a.md) y\n", "- [A](a.md) z\n"]));
         assert!(conflicts("MEMORY.md", ["- [A](a.md) x\n", "- [A](a.md) y\n", ""]));
         assert!(conflicts("MEMORY.md", ["Intro.\n", "Mine.\n", "Yours.\n"]));
-        assert!(conflicts("NOW.md", ["## Next\n", "## Next\n\n- a\n", "## Next\n\n- b\n"]));
+        assert!(conflicts("NOW.md", ["## Next\n", "## Next\n\nRest.\n", "## Next\n\nShip.\n"]));
         assert!(conflicts("NOW.md", ["## Next\nx\n", "## Next\ny\n", ""]));
         assert!(conflicts("quota.lock", ["chars_max=5\n", "chars_max=4\n", "chars_max=6\n"]));
     }
 
     #[test]
     fn neighbouring_sections_merge() {
+        assert_eq!(
+            clean("NOW.md", ["## A\n", "## A\n\n- a\n", "## A\n\n- b\n"]),
+            "## A\n\n- a\n- b\n"
+        );
         let versions = [
             "# Now\n\n## A\n\n## B\n\n- one\n",
             "# Now\n\n## A\n\nMine.\n\n## B\n\n- one\n- two\n\n## C\nc\n",

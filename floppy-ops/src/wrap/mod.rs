@@ -3,14 +3,15 @@
 mod gate;
 mod report;
 mod selection;
+mod wiring;
 
 use floppy_model::{Memory, count};
 use floppy_repo::{Holding, Site, SyncOptions, Synced, Turn, Uncommitted, Watch};
 pub(crate) use gate::with_unheld;
 pub use report::Wrapped;
 use report::{Listed, Refusal, Repository, Stage};
-pub(crate) use selection::wiring_faults;
 use selection::{Selection, listed_name};
+pub(crate) use wiring::{loose_ends, wiring_faults};
 
 use crate::editing::refuse_secrets;
 use crate::{Failure, FailureKind, Session, lint};
@@ -127,7 +128,16 @@ fn prepare(session: &Session, site: &Site, request: &Request) -> Result<Vec<Turn
                 "finish it with `git {operation} --continue`, or give it up with `git {operation} --abort`"
             ),
         )),
-        None => Ok(turns),
+        None => {
+            if !session.is_dry_run()
+                && holders.iter().filter(|holder| holder.restore_stash()).count() > 0
+            {
+                session.notice(
+                    "brought back the uncommitted changes that an interrupted sync had stashed",
+                );
+            }
+            Ok(turns)
+        }
     }
 }
 
@@ -143,6 +153,7 @@ fn checked(
     let (refusals, warnings) = gate::judge(session, site, memory, &selection)?;
     report.refusals.extend(refusals);
     report.warnings = warnings;
+    report.warnings.extend(loose_ends(site, &selection.holders));
     let exposed = selection.files.iter().filter(|file| file.change.watch == Watch::Local).count();
     if exposed > 0 {
         report.warnings.push(format!("git does not ignore {} of the private or common scopes, which floppy leaves out: run `floppy init`", count(exposed, "file")));
@@ -153,13 +164,14 @@ fn checked(
 fn carry_out(session: &Session, site: &Site, request: &Request) -> Result<Wrapped, Failure> {
     // No write is half done while the files are judged. The user's hooks may want the lock afterwards.
     let pending = session.begin(site)?;
-    let (mut report, selection) = checked(session, site, &site.load(), &request.files)?;
+    let memory = site.load();
+    let (mut report, selection) = checked(session, site, &memory, &request.files)?;
     drop(pending);
     report.stage = if session.is_dry_run() { Stage::Check } else { Stage::Commit };
     if session.is_dry_run() || !report.refusals.is_empty() {
         return Ok(report);
     }
-    let mut options = SyncOptions::default();
+    let (mut options, mut has_pulled) = (SyncOptions::default(), false);
     (options.push, options.careful) = (!request.no_push, !request.push);
     for (at, holder) in selection.holders.iter().enumerate() {
         let files: Vec<&Uncommitted> =
@@ -188,7 +200,20 @@ fn carry_out(session: &Session, site: &Site, request: &Request) -> Result<Wrappe
         } else {
             Synced::Skipped("`commit_push` is `never`".to_owned())
         };
+        has_pulled |= matches!(&synced, Synced::Done(what) if what.starts_with("pulled"));
         report.repositories.push(repository.with_sync(synced));
+    }
+    if has_pulled {
+        // Two changes that are sound apart, such as a rename and a new link, may not be together.
+        let merged = lint::findings(session, site, &site.load())
+            .since(&lint::findings(session, site, &memory));
+        let errors = merged.count(floppy_lint::Severity::Error);
+        report.warnings.extend((errors > 0).then(|| {
+            format!(
+                "with what was pulled, the memory has {}: run `floppy lint --fix`",
+                count(errors, "new error")
+            )
+        }));
     }
     Ok(report)
 }

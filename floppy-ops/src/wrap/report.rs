@@ -58,7 +58,7 @@ pub(super) struct Repository {
     repository: Holding,
     path: String,
     pub(super) commit: Option<String>,
-    /// `done`, `skipped`, `held-back`, `conflict`, `unrelated`, `protected` or `failed`.
+    /// `done`, `skipped`, `held-back`, `conflict`, `unrelated`, `private`, `protected` or `failed`.
     sync: &'static str,
     message: String,
     hint: Option<String>,
@@ -96,7 +96,7 @@ impl Repository {
                 "conflict",
                 format!("not synced: the remote has another version of {}", files.join(", ")),
                 Some(format!(
-                    "run `{git} pull --rebase`, keep what is true, and `{git} rebase --continue`; {again}"
+                    "run `{git} pull --rebase`, keep what is true in each file, `{git} add` it and `{git} rebase --continue`; {again}"
                 )),
             ),
             Synced::Unrelated(branch) => (
@@ -105,6 +105,15 @@ impl Repository {
                     "not synced: {branch} has an unrelated history, so nothing was pulled or pushed"
                 ),
                 Some(format!("check `{git} remote -v`, and find out who replaced that branch")),
+            ),
+            Synced::Private(slug) => (
+                "private",
+                format!(
+                    "not pushed: an unpushed commit has the text of `{slug}`, which is private now"
+                ),
+                Some(format!(
+                    "fold the unpushed commits into one with `{git} reset --soft @{{upstream}}`, {again}"
+                )),
             ),
             Synced::Protected(output) => (
                 "protected",

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use floppy_model::{ChangeKind, Location, Memory, RelPath};
-use floppy_repo::{Holder, Holding, Side, Site, Uncommitted, Watch};
+use floppy_repo::{Holder, Holding, Site, Uncommitted, Watch};
 
-use super::Refusal;
+use super::{Refusal, wiring_faults};
 use crate::Failure;
 
 /// Every uncommitted file around a memory, and which of them are chosen.
@@ -108,7 +108,7 @@ impl Selection {
             Some(scope) if !is_held => Refusal::new(
                 "unheld-scope",
                 format!("`{name}` is in the {} scope, which no store holds, so it stays on this machine", scope.name()),
-                if scope.is_private() { "leave it out, or set `private_repo` and run `floppy workplace --migrate-local`" } else { "leave it out, or set `public_repo` and run `floppy store`" },
+                if scope.is_private() { "leave it out, or with `private_repo` set run `floppy workplace --migrate-local`" } else { "leave it out, or set `public_repo` and run `floppy store`" },
             ),
             _ if is_other => Refusal::new("unwatched", format!("`{name}` is not a file that floppy watches"), "commit it with git, or add it to `watched_dirs` or `watched_files`"),
             _ => Refusal::new("unchanged", format!("`{name}` has no uncommitted change"), "leave it out of the list"),
@@ -147,50 +147,4 @@ pub(crate) fn listed_name(site: &Site, location: &Location) -> String {
         Some(path) => format!("{}/{path}", site.config().memory_dir().trim_end_matches('/')),
         None => location.to_string(),
     }
-}
-
-/// What would make notes go uncommitted with nobody the wiser.
-pub(crate) fn wiring_faults(site: &Site) -> Vec<Refusal> {
-    let (root, named) = (site.project().root(), site.config().memory_dir());
-    let (own, mut faults) = (root.join(named), Vec::new());
-    let is_ignored = |path: &str| {
-        RelPath::new(path)
-            .is_ok_and(|path| site.project().git().is_ok_and(|git| git.ignores(path.as_str())))
-    };
-    let mut fault =
-        |message: String, remedy: &str| faults.push(Refusal::new("wiring", message, remedy));
-    if !site.is_external() {
-        if RelPath::below(root, &site.dir().join("MEMORY.md"))
-            .is_some_and(|router| is_ignored(router.as_str()))
-        {
-            fault(
-                format!("git ignores {named}, so no note would be committed"),
-                "take that rule out of .gitignore",
-            );
-        }
-        return faults;
-    }
-    if site.holders().iter().all(|holder| holder.dir_of("").is_none()) {
-        fault(
-            format!("{} is in no git repository", site.dir().display()),
-            "run `floppy store`, or `git init` there",
-        );
-    }
-    if own.starts_with(root) && own.is_symlink() && !is_ignored(named) {
-        fault(
-            format!("git does not ignore the link {named}"),
-            &format!("add `/{named}` to .gitignore"),
-        );
-    }
-    if site.store(Side::Public).is_ok_and(|store| store.is_some())
-        && own.starts_with(root)
-        && !own.is_symlink()
-        && !crate::store::files_below(&own).is_empty()
-    {
-        fault(
-            format!("{named} holds files, and the memory is in a store"),
-            "run `floppy store --migrate`",
-        );
-    }
-    faults
 }

@@ -58,7 +58,7 @@ impl Site {
         match past.commit {
             Some(_) => Ok(Past { date: Some(date), ..past }),
             None => Err(missing(format!(
-                "{} has no commit from {date} or earlier",
+                "{} has no commit as early as {when}",
                 own.git().root().display()
             ))),
         }

@@ -97,10 +97,31 @@ impl<'a> Page<'a> {
         Self { history, ..self }
     }
 
+    /// How many notes are private, whether or not the page has them.
+    pub fn private_notes(&self) -> usize {
+        self.memory.notes().filter(|note| is_private(self.memory, note.path())).count()
+    }
+
     fn data(&self) -> Value {
         let (memory, config) = (self.memory, self.memory.config());
         let (notes, hidden): (Vec<&Note>, Vec<&Note>) =
-            memory.notes().partition(|note| self.private || !note.scope().is_private());
+            memory.notes().partition(|note| self.private || !is_private(memory, note.path()));
+        let unnamed: BTreeSet<&str> = hidden.iter().map(|note| note.slug()).collect();
+        // A finding elsewhere may name a private note: in a list, as a guess, or as the other of a pair.
+        let redacted = |text: &str| -> String {
+            let is_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+            let words = text.split_inclusive(|c: char| !is_name(c)).map(|word| {
+                let name = word
+                    .trim_end_matches(|c: char| !is_name(c) || c == '.')
+                    .trim_end_matches(".md");
+                if unnamed.contains(name) {
+                    format!("(private){}", &word[name.len()..])
+                } else {
+                    word.to_owned()
+                }
+            });
+            words.collect()
+        };
         let numbers: BTreeMap<&RelPath, usize> =
             notes.iter().map(|note| note.path()).zip(0..).collect();
         let (usage, quota) = (Usage::of(memory), Quota::of(memory).unwrap_or_default());
@@ -114,23 +135,16 @@ impl<'a> Page<'a> {
         let statuses = self.statuses.iter().map(|(location, text)| json!({"name": location.to_string(), "loaded": text.as_str(), "lost": "", "fills": [["characters", text.size(), config.status_chars_max()]]}));
         let share = |half: Option<&str>| json!({"name": half, "notes": usage.notes(half), "chars": usage.chars(half), "cap": quota.chars_max(half)});
         let is_shown = |found: &&Diagnostic| {
-            let is_private = found
-                .location()
-                .and_then(Location::in_memory)
-                .is_some_and(|path| memory.layout().scope(path).is_private());
-            // A finding elsewhere may name a private note, as a guess or as the other of a pair.
-            let names = |note: &&Note| {
-                [found.message(), found.help().unwrap_or_default()].iter().any(|text| {
-                    text.contains(note.path().file_name())
-                        || text.contains(&format!("[[{}]]", note.slug()))
-                })
-            };
-            (self.private || !is_private) && !hidden.iter().any(names)
+            self.private
+                || !found
+                    .location()
+                    .and_then(Location::in_memory)
+                    .is_some_and(|path| is_private(memory, path))
         };
         let finding = |found: &Diagnostic| {
             let note =
                 found.location().and_then(Location::in_memory).and_then(|path| numbers.get(path));
-            json!({"rule": found.rule(), "severity": found.severity(), "path": found.location().map(Location::to_string), "line": found.line(), "message": found.message(), "help": found.help(), "note": note})
+            json!({"rule": found.rule(), "severity": found.severity(), "path": found.location().map(Location::to_string), "line": found.line(), "message": redacted(found.message()), "help": found.help().map(redacted), "note": note})
         };
         let proposal = |proposal: &floppy_consolidate::Proposal| json!({"id": proposal.id, "kind": proposal.kind, "notes": proposal.notes.iter().filter_map(|path| numbers.get(path)).collect::<Vec<_>>(), "reasons": proposal.reasons, "saved": proposal.chars_saved_max});
         json!({
@@ -143,7 +157,7 @@ impl<'a> Page<'a> {
             "history": self.history,
             "notes": notes.iter().map(|note| self.note(note, &numbers)).collect::<Vec<_>>(),
             "findings": self.findings.map(|findings| findings.diagnostics().iter().filter(is_shown).map(finding).collect::<Vec<_>>()),
-            "proposals": self.pass.map(|pass| pass.proposals.iter().map(proposal).collect::<Vec<_>>()),
+            "proposals": self.pass.map(|pass| pass.proposals.iter().filter(|proposal| proposal.notes.iter().all(|path| numbers.contains_key(path))).map(proposal).collect::<Vec<_>>()),
         })
     }
 
@@ -169,6 +183,14 @@ impl<'a> Page<'a> {
             "body": note.body(),
         })
     }
+}
+
+/// A floppy memory may be opened as a plain folder, and its private notes are private then too.
+fn is_private(memory: &Memory, path: &RelPath) -> bool {
+    memory.layout().scope(path).is_private()
+        || ["private", "common/private"]
+            .iter()
+            .any(|dir| memory.layout().is_plain() && path.inside(dir).is_some())
 }
 
 fn make_safe(value: &mut Value) {
