@@ -16,6 +16,7 @@ pub fn adopted(note: &Note) -> String {
         let first = one_line(&unmarked(
             note.value("abstract").or(note.value("title")).unwrap_or(note.summary()),
         ));
+        let first = if first.is_empty() { note.slug().to_owned() } else { first };
         text = Frontmatter::set(&text, "description", &clip(&first, DESCRIPTION_CHARS_MAX));
     }
     let by_prefix =

@@ -103,6 +103,29 @@ impl<'a> Relinker<'a> {
     }
 }
 
+/// Takes the brackets off each link that still leads nowhere. Making an inner link text can make a link of what was around it.
+pub(crate) fn without_dead_links(memory: &Memory, path: &RelPath) -> Option<String> {
+    let mut document = memory.document(path.as_str())?.clone();
+    let is_dead = |link: &&Link| {
+        (link.kind() == LinkKind::Wiki
+            || link.kind() == LinkKind::Markdown && link.names_markdown())
+            && memory.linked_file(path, link).is_none()
+    };
+    let plain = |document: &Document, link: &Link| {
+        Splice::new(link.span(), document.as_str()[link.span()].replace(['[', ']'], " "))
+    };
+    while let dead @ [_, ..] = &document
+        .links()
+        .iter()
+        .filter(is_dead)
+        .map(|link| plain(&document, link))
+        .collect::<Vec<_>>()[..]
+    {
+        document = Document::parse(path.clone(), splice(document.as_str(), dead.to_vec()).into());
+    }
+    Some(document.as_str().to_owned())
+}
+
 /// The text of `note` with floppy's fields. Each value that gives way is kept under another key.
 pub(crate) fn with_fields(
     note: &Note,

@@ -27,6 +27,8 @@ mod facts;
 mod fit;
 mod format;
 mod grouping;
+mod item;
+mod place;
 mod plan;
 mod source;
 

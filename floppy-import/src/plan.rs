@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_edit::{EditError, Editor, Slug, pointer_for};
-use floppy_index::{DEPTH_MAX, NewPointer, escape};
+use floppy_index::{NewPointer, escape};
 use floppy_model::{
-    Date, Frontmatter, INDEX_FILE, Memory, Note, NoteType, Plan, RelPath, Splice, fingerprint,
-    one_line, splice,
+    Date, Frontmatter, INDEX_FILE, Note, NoteType, Plan, RelPath, Splice, fingerprint, one_line,
+    splice,
 };
 use floppy_quota::Quota;
 use serde::Serialize;
 
-use crate::convert::{Relinker, parse, with_fields};
-use crate::grouping::{Grouping, Mention, folders};
+use crate::convert::{Relinker, parse, with_fields, without_dead_links};
+use crate::grouping::Grouping;
+use crate::item::{Item, items};
+use crate::place::Placer;
 use crate::{Skipped, Source};
 
 const FROM: &str = "imported_from";
@@ -58,17 +60,6 @@ pub struct Summary {
     pub dead_links: Vec<Skipped>,
     /// What was done to `quota.lock`.
     pub quota: Vec<String>,
-}
-
-/// A note of the source, or a section of one of its indexes.
-struct Item<'a> {
-    id: String,
-    note: Note,
-    /// The source's file, from which its links are read.
-    file: RelPath,
-    rev: String,
-    group: Vec<String>,
-    mentions: &'a [Mention],
 }
 
 /// Plans the import. What an earlier one brought in is not added again.
@@ -173,6 +164,14 @@ pub fn import(
         plan.write(&index, None, &format!("# {}\n", escape(title)));
         pointers.push(NewPointer::new(index, title, &hook));
     }
+    let after = memory.after(&plan);
+    for path in summary.imported.iter().chain(&summary.updated).map(|new| &new.path) {
+        if let Some((note, text)) =
+            after.document(path.as_str()).zip(without_dead_links(&after, path))
+        {
+            plan.write(path, Some(note.text()), &text);
+        }
+    }
     editor.apply(plan)?;
     editor.point(pointers)?;
     let slugs: BTreeSet<String> = summary
@@ -190,81 +189,6 @@ pub fn import(
             .map_or(entry.path.clone(), |note| note.path().clone());
     }
     Ok(summary)
-}
-
-fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>> {
-    let rev = |text: &str| format!("{}-{}", source.key, fingerprint(one_line(text).as_bytes()));
-    let notes =
-        source.memory.notes().filter(|note| !grouping.indexes.contains(note.path())).map(|note| {
-            let path = note.path();
-            // The host stamps a note whenever it is touched, which is no change to what it says.
-            let rev = source
-                .revs
-                .get(path)
-                .cloned()
-                .unwrap_or_else(|| rev(&Frontmatter::remove(note.as_str(), "modified")));
-            Item {
-                id: one_line(source.ids.get(path).map_or(path.as_str(), String::as_str)),
-                note: note.clone(),
-                file: path.clone(),
-                rev,
-                group: grouping
-                    .groups
-                    .get(path)
-                    .cloned()
-                    .unwrap_or_else(|| folders(source.format, path)),
-                mentions: grouping.mentions.get(path).map_or(&[], Vec::as_slice),
-            }
-        });
-    let mut seen = BTreeSet::new();
-    let sections = grouping.prose.iter().filter_map(|prose| {
-        let name = if prose.heading.is_empty() { prose.index.stem() } else { &prose.heading };
-        let mut ids = (1_usize..).map(|number| {
-            format!(
-                "{}#{}",
-                prose.index,
-                if number == 1 {
-                    prose.heading.clone()
-                } else {
-                    format!("{} {number}", prose.heading)
-                }
-            )
-        });
-        let id = one_line(&ids.find(|id| seen.insert(id.clone()))?);
-        let path = RelPath::new(&format!(
-            "{}/{} notes.md",
-            fingerprint(id.as_bytes()),
-            name.replace('/', " ")
-        ))
-        .ok()?;
-        let first = prose
-            .text
-            .lines()
-            .map(|line| line.trim_start_matches(['-', '*', '>', '|', ' ']))
-            .find(|line| line.contains(char::is_alphanumeric))?;
-        let is_personal = ["user", "about me", "personal"]
-            .iter()
-            .any(|word| name.to_lowercase().starts_with(word));
-        let header = Frontmatter::set(
-            "",
-            "description",
-            &floppy_model::clip(&one_line(&format!("{name}: {first}")), 160)
-                .replace("[[", "")
-                .replace("]]", ""),
-        );
-        let header =
-            Frontmatter::set(&header, "type", if is_personal { "user" } else { "project" });
-        let note = parse(&path, format!("{header}\n{}\n", prose.text));
-        Some(Item {
-            id,
-            note,
-            file: prose.index.clone(),
-            rev: rev(&prose.text),
-            group: prose.group.clone(),
-            mentions: &[],
-        })
-    });
-    notes.chain(sections).collect()
 }
 
 /// The note's text and its pointer.
@@ -339,72 +263,4 @@ fn words_rev(note: &Note) -> String {
         one_line(&format!("{} {}", note.summary(), &unlinked[note.body_start()..])).as_bytes(),
     )[..6]
         .to_owned()
-}
-
-/// Hands out paths that no note has.
-struct Placer<'a> {
-    memory: &'a Memory,
-    taken: BTreeSet<String>,
-    /// The folders that have no index yet, each with its title.
-    new_folders: BTreeMap<String, String>,
-}
-
-fn folded(name: &str) -> String {
-    name.to_lowercase().replace(['_', ' '], "-")
-}
-
-impl<'a> Placer<'a> {
-    fn new(memory: &'a Memory) -> Self {
-        let stems = memory
-            .files()
-            .iter()
-            .map(|file| file.path().stem())
-            .chain(memory.notes().filter_map(Note::name));
-        Self { memory, taken: stems.map(folded).collect(), new_folders: BTreeMap::new() }
-    }
-
-    fn place(
-        &mut self,
-        wanted: &Slug,
-        group: &[String],
-        note_type: NoteType,
-    ) -> Result<RelPath, EditError> {
-        let private = self.memory.config().private_dir();
-        let is_taken = |slug: &str| self.taken.contains(&folded(slug));
-        let qualified = group
-            .last()
-            .filter(|_| is_taken(wanted.as_str()))
-            .and_then(|folder| Slug::new(&format!(" {folder} {wanted}")).ok());
-        let slug = qualified.as_ref().unwrap_or(wanted).numbered(is_taken);
-        self.taken.insert(folded(slug.as_str()));
-        let mut dir =
-            if note_type == NoteType::User { format!("{private}/") } else { String::new() };
-        for title in group.iter().take(if dir.is_empty() { DEPTH_MAX } else { 0 }) {
-            // Beside Latin words, transliterated ideographs are only noise.
-            let latin = title.replace(|c: char| c >= '\u{2e80}', " ");
-            let Ok(name) =
-                Slug::new(&format!(" {latin}")).or_else(|_| Slug::new(&format!(" {title}")))
-            else {
-                continue;
-            };
-            let name = name.as_str().split('-').take(4).collect::<Vec<_>>().join("-");
-            let is_reserved = [
-                private,
-                "root",
-                "common",
-                "machines",
-                "workplaces",
-                "quota.lock",
-                "consolidate.toml",
-            ]
-            .contains(&name.as_str());
-            dir += &if is_reserved { format!("{name}-notes/") } else { format!("{name}/") };
-            if self.memory.file(&format!("{dir}{INDEX_FILE}")).is_none() {
-                self.new_folders
-                    .entry(dir.trim_end_matches('/').to_owned())
-                    .or_insert_with(|| floppy_text::mask_secrets(title).into_owned());
-            }
-        }
-        RelPath::new(&format!("{dir}{slug}.md")).map_err(|_| EditError::BadSlug(slug.to_string()))
-    }
 }

@@ -43,13 +43,6 @@ pub enum Drift {
     Unpinned,
 }
 
-impl Drift {
-    /// Whether the note may no longer be true.
-    pub fn is_drift(&self) -> bool {
-        matches!(self, Self::Changed | Self::Gone)
-    }
-}
-
 /// Why text is not a citation.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -111,7 +111,7 @@ impl Session {
     }
 
     /// The site of a floppy memory, for a `command` that a plain folder has no use for.
-    pub fn floppy_site(&self, command: &str) -> Result<&Site, Failure> {
+    pub(crate) fn floppy_site(&self, command: &str) -> Result<&Site, Failure> {
         let site = self.site()?;
         if site.layout().is_plain() {
             let message = format!(

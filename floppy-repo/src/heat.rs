@@ -66,7 +66,7 @@ impl Site {
     }
 
     /// Where the heat log is: in the checkout, or for a plain folder with floppy's state.
-    pub fn heat_path(&self) -> Result<PathBuf, Error> {
+    fn heat_path(&self) -> Result<PathBuf, Error> {
         if self.layout.is_plain() {
             return Ok(self.state_path().join("heat.log"));
         }

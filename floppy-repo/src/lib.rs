@@ -39,6 +39,7 @@ mod host_link;
 mod locate;
 mod process;
 mod project;
+mod rebase;
 mod site;
 mod store;
 mod sync;

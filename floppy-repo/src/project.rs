@@ -32,12 +32,12 @@ impl Project {
     }
 
     /// This work tree's own git folder.
-    pub fn git_dir(&self) -> Option<&Path> {
+    pub(crate) fn git_dir(&self) -> Option<&Path> {
         self.git_dirs.as_ref().map(|(own, _)| own.as_path())
     }
 
     /// The git folder that all the repository's work trees share.
-    pub fn common_dir(&self) -> Option<&Path> {
+    pub(crate) fn common_dir(&self) -> Option<&Path> {
         self.git_dirs.as_ref().map(|(_, common)| common.as_path())
     }
 

@@ -37,6 +37,8 @@ pub const PARSERS: [Parser; 8] = [
         seeds: &[
             "---\nname: a\ndescription: >-\n  Two\n  lines\nmetadata:\n  type: \"user\" # c\n  as_of: 4 March 2026\n  cites: [a.rs:1-2@0123456789ab]\n  replaces:\n    - 'b'\n---\n# H\n[[a|b]] [c](d.md) `é`\n",
             "---\r\nmetadata: {type: user}\r\nsuperseded_by: [[a]]\r\n---\r\n",
+            "---\n ]\n---",
+            "---\nmetadata:\n  e:\n e:\n---",
         ],
     },
     Parser {
@@ -77,6 +79,8 @@ pub const PARSERS: [Parser; 8] = [
             "{\"name\":\"A\",\"entityType\":\"person\",\"observations\":[\"x\"]}\n{\"from\":\"A\",\"to\":\"B\",\"relationType\":\"r\"}",
             "{\"files\":[{\"path\":\"a/b.md\",\"text\":\"---\\nabstract: x\\n---\\n\"}]}",
             "# M\n## S\n- [A](a.md) — hook\nA fact.\n## T\n- [B](d/b.md)\n\u{c}---\nname: x\ntype: user\nas_of: 2026-01-01\n---\n[[b]] [m](MEMORY.md)\u{c}---\nmetadata:\n  k: v\n---\n[a](../a.md)",
+            "[[](.md)](.md)",
+            "\u{c}\u{5}",
         ],
     },
     Parser {
@@ -84,6 +88,7 @@ pub const PARSERS: [Parser; 8] = [
         check: merges,
         seeds: &[
             "# N\n\n## A\n- [A](a.md)\nk_max=1\n\u{c}# N\n\n## A\n- [A](a.md)\n- [B](b.md)\nk_max=2\n\u{c}# N\n\n## B\nk_max=3\n[[pass]]\n",
+            "\u{c}_max=1\u{c}e\n=1",
         ],
     },
 ];

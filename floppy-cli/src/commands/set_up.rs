@@ -125,24 +125,15 @@ impl SetUp {
 
 impl InitArgs {
     fn run(self, session: &Session, ui: &Ui) -> Finish {
-        let Self {
-            repo,
-            memory_dir,
-            language,
-            memory_repo,
-            memory_key,
-            memory_repo_dir,
-            agents_memory_dir,
-        } = self;
         let options = init::Options {
-            memory_dir,
-            language,
-            memory_repo,
-            memory_key,
-            memory_repo_dir,
-            agents_memory_dir,
+            memory_dir: self.memory_dir,
+            language: self.language,
+            memory_repo: self.memory_repo,
+            memory_key: self.memory_key,
+            memory_repo_dir: self.memory_repo_dir,
+            agents_memory_dir: self.agents_memory_dir,
         };
-        let environment = session.environment().in_dir(&repo.unwrap_or_default())?;
+        let environment = session.environment().in_dir(&self.repo.unwrap_or_default())?;
         let session = Session::new(environment, session.dir().map(Into::into))
             .with_dry_run(session.is_dry_run());
         let outcome = init::init(&session, &options);

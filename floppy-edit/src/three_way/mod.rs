@@ -62,8 +62,10 @@ pub fn merge_versions(name: &str, base: &str, ours: &str, theirs: &str) -> Merge
     for key in order(&versions[1], &versions[2]) {
         let [old, own, other] = [&in_base, &in_ours, &in_theirs].map(|side| side.get(key).copied());
         let Some(model) = own.or(other) else { continue };
-        let (text, conflicts) =
-            settle([old, own, other].map(|part| part.map_or("", |part| &part.text)));
+        let (text, conflicts) = settle(
+            name.ends_with(QUOTA_FILE),
+            [old, own, other].map(|part| part.map_or("", |part| &part.text)),
+        );
         merged.conflicts += conflicts;
         let gap = own.into_iter().chain(other).map(|part| part.gap).max().unwrap_or(0);
         kept.extend((!text.is_empty()).then_some((text, gap, model.is_pointer)));
@@ -118,14 +120,16 @@ fn order<'a>(ours: &'a [Part], theirs: &'a [Part]) -> Vec<&'a String> {
 }
 
 /// One part's text and its conflicts. A part that is not there is empty.
-fn settle([base, ours, theirs]: [&str; 3]) -> (String, usize) {
+fn settle(is_setting: bool, [base, ours, theirs]: [&str; 3]) -> (String, usize) {
     if ours == theirs || theirs == base {
         return (ours.to_owned(), 0);
     }
     if ours == base {
         return (theirs.to_owned(), 0);
     }
-    both_set(base, ours, theirs)
+    is_setting
+        .then(|| both_set(base, ours, theirs))
+        .flatten()
         .or_else(|| both_listed(base, ours, theirs))
         .map_or_else(|| by_lines(base, ours, theirs), |text| (text, 0))
 }

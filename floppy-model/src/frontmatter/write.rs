@@ -103,9 +103,19 @@ fn set_yaml(text: &str, key: &str, yaml: &str) -> String {
         let gap = if text.is_empty() { "" } else { newline };
         return set_yaml(&format!("---{newline}---{newline}{gap}{text}"), key, yaml);
     };
-    let change = match frontmatter.get(key) {
-        Some(field) => field.with_yaml(yaml),
-        None => frontmatter.insertion(text, key, yaml),
+    let usual = match frontmatter.get(key) {
+        Some(field) => splice(text, [field.with_yaml(yaml)]),
+        None => splice(text, [frontmatter.insertion(text, key, yaml)]),
     };
-    splice(text, [change])
+    let reads_back = |new: &String| matches!(Header::parse(new), Header::Present(fields) if fields.get(key).is_some_and(|field| new[field.span()] == *yaml));
+    if reads_back(&usual) {
+        return usual;
+    }
+    // Among ragged lines it would be read as part of another value, or they as part of it.
+    let rest = Frontmatter::remove(text, key);
+    let Header::Present(Frontmatter { inner, .. }) = Header::parse(&rest) else { return usual };
+    let line = format!("{key}: {yaml}{}", newline_of(text));
+    let mut apart =
+        [inner.end, inner.start].into_iter().map(|at| splice(&rest, [Splice::new(at..at, &*line)]));
+    apart.find(reads_back).unwrap_or(usual)
 }
