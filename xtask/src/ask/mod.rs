@@ -206,7 +206,11 @@ fn shell(command: &str, dir: &Path, input: &str) -> Result<String> {
     let mut file = tempfile::tempfile()?;
     writeln!(file, "{input}")?;
     file.rewind()?;
-    let output = Command::new("sh").args(["-c", command]).current_dir(dir).stdin(file).output()?;
+    // It runs elsewhere, and `./` means where the person is.
+    let here = floppy_ops::shell_word(&std::env::current_dir()?.to_string_lossy());
+    let script =
+        command.strip_prefix("./").map_or(command.to_owned(), |rest| format!("{here}/{rest}"));
+    let output = Command::new("sh").args(["-c", &script]).current_dir(dir).stdin(file).output()?;
     ensure!(
         output.status.success(),
         "`{command}` ended with {}: {}",
