@@ -34,20 +34,24 @@ fn partners(keys: &[Vec<(Term, f32)>], most: usize) -> Vec<(usize, usize)> {
             .iter()
             .for_each(|(term, weight)| holders.entry(*term).or_default().push((number, *weight)));
     }
-    let mut pairs = Vec::new();
+    let (mut pairs, mut sums) = (Vec::new(), vec![0.0_f32; keys.len()]);
     for (number, terms) in keys.iter().enumerate() {
-        let mut overlaps: HashMap<usize, f32> = HashMap::default();
+        let mut met: Vec<usize> = Vec::new();
         for (term, weight) in terms {
             let holding = &holders[term];
             let own = holding.partition_point(|(other, _)| *other < number);
             for (other, theirs) in
                 holding.iter().skip(own.saturating_sub(WINDOW)).take(2 * WINDOW + 1)
             {
-                *overlaps.entry(*other).or_default() += weight * theirs;
+                met.extend((sums[*other] == 0.0).then_some(*other));
+                sums[*other] += weight * theirs;
             }
         }
-        let mut overlaps: Vec<(usize, f32)> =
-            overlaps.into_iter().filter(|(other, _)| *other != number).collect();
+        let mut overlaps: Vec<(usize, f32)> = met
+            .into_iter()
+            .map(|other| (other, std::mem::take(&mut sums[other])))
+            .filter(|(other, _)| *other != number)
+            .collect();
         if overlaps.len() > most {
             overlaps.select_nth_unstable_by(most, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         }

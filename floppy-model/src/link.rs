@@ -148,9 +148,11 @@ fn needs_parser(text: &str, body_start: usize, wikilinks: &[Link]) -> bool {
         memchr::memrchr(b'`', before.as_bytes())
             .is_some_and(|tick| memmem::find(&before.as_bytes()[tick..], b"\n\n").is_none())
     };
-    wikilinks.len() > 16
+    // Looking back from each of many links would be quadratic.
+    let is_crowded = wikilinks.len() > 16;
+    is_crowded && before.contains('`')
         || ["```", "~~~", "    ", "\t", "<!--"].iter().any(|opener| before.contains(opener))
-        || wikilinks.iter().any(may_be_in_span)
+        || !is_crowded && wikilinks.iter().any(may_be_in_span)
 }
 
 /// The local markdown links, and the ranges that are code or comments.

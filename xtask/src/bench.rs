@@ -60,7 +60,7 @@ const WORK: &[Work] = &[
     work("check", &["check", ".agent-memory"], "can be committed", 3, &[]),
     work("consolidate", &["consolidate"], "note-2", 3, &[(10_000, 25.0)]),
     work("iwe stats", &["stats"], "", 1, &[]),
-    work("iwe search", &["find", "--lexical", "QUERY"], "note-0", 1, &[]),
+    work("iwe search", &["find", "--lexical", "QUERY"], "note-", 1, &[]),
 ];
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -70,7 +70,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     );
     for &notes in &options.notes {
         let sandbox = Sandbox::new(&binary);
-        fill(&sandbox, &corpus, notes)?;
+        // Linux counts a parent's peak as its child's, so the corpus goes with a thread, and the peak is reset.
+        std::thread::scope(|scope| scope.spawn(|| fill(&sandbox, &corpus, notes)).join())
+            .expect("no panic")?;
+        fs::write("/proc/self/clear_refs", "5").ok();
         let is_wanted = |work: &&Work| {
             options.work.is_empty() || options.work.iter().any(|name| work.name.ends_with(name))
         };

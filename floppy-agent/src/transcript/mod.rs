@@ -87,7 +87,11 @@ fn part<'a, T: Deserialize<'a> + Default>(raw: Option<&'a RawValue>) -> T {
 fn blocks(raw: Option<&RawValue>) -> Vec<Block<'_>> {
     match part::<Option<String>>(raw) {
         Some(text) => vec![Block { kind: "text".to_owned(), text: Some(text), ..Block::default() }],
-        None => part(raw),
+        None => {
+            let all =
+                part::<Vec<&RawValue>>(raw).into_iter().map(|block| part::<Block>(Some(block)));
+            all.filter(|block| block.text.is_some() || block.is_error.is_some()).collect()
+        }
     }
 }
 

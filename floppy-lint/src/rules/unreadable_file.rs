@@ -37,6 +37,9 @@ fn check(context: &Context, report: &mut Report) {
                 "split it, or move it out of the memory and leave a note that points at it"
             }
             Unreadable::FrontmatterTooLarge => "move the long values into the body",
+            Unreadable::Access(why) if why.contains("past the limit") => {
+                "move some of the notes to another memory"
+            }
             _ => "make it a file that you can read, or remove it",
         });
     }

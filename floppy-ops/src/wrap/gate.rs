@@ -19,7 +19,11 @@ pub(crate) fn judge(
     working: &Memory,
     selection: &Selection,
 ) -> Result<(Vec<Refusal>, Vec<String>), Failure> {
-    let (linter, committed) = (lint::linter(site)?, site.committed(&selection.holders)?);
+    // Drift is never gated, and reading the cited code three times is most of the work.
+    let (linter, committed) = (
+        lint::linter(site)?.retain(|rule| rule != "drifted-note"),
+        site.committed(&selection.holders)?,
+    );
     let chosen: BTreeSet<&Location> =
         selection.chosen().map(|file| &file.change.location).collect();
     let before = with_unheld(&committed.memory, working, &selection.holders);
