@@ -124,10 +124,17 @@ impl Plumbing {
             Self::Hook { host } => {
                 let (environment, dir) =
                     (session.environment().clone(), session.dir().map(Into::into));
+                let seconds = std::env::var("FLOPPY_HOOK_SECONDS")
+                    .ok()
+                    .and_then(|seconds| seconds.parse::<u16>().ok());
+                let limit = seconds.map_or(hook::TIME_LIMIT, |seconds| {
+                    std::time::Duration::from_secs(seconds.into())
+                });
                 let call = hook::Call {
                     environment,
                     dir,
                     host,
+                    limit,
                     off: std::env::var("FLOPPY_HOOKS_OFF").unwrap_or_default(),
                 };
                 ui.print(&hook::run(call, std::io::stdin()), false)

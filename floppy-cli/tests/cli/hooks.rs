@@ -9,8 +9,11 @@ use crate::{MEMORY, add, auto_memory, repository, with_memory};
 pub(crate) fn fire(sandbox: &Sandbox, host: &str, event: &str, mut fields: Value) -> String {
     (fields["hook_event_name"], fields["cwd"]) = (json!(event), json!(sandbox.dir));
     fields.as_object_mut().unwrap().entry("session_id").or_insert(json!("s1"));
-    let run =
-        sandbox.at(&sandbox.home).pipe(&["hook", "--host", host], &fields.to_string()).exits(0);
+    let run = sandbox
+        .at(&sandbox.home)
+        .with("FLOPPY_HOOK_SECONDS", "60")
+        .pipe(&["hook", "--host", host], &fields.to_string())
+        .exits(0);
     assert_eq!(run.err, "");
     let reply = if run.out.is_empty() { json!({"additional_context": ""}) } else { run.json() };
     reply["hookSpecificOutput"]["additionalContext"]
