@@ -22,7 +22,7 @@ pub use args::{command, groups};
 use clap::Parser;
 use floppy_ops::{Failure, Session};
 use floppy_repo::Environment;
-pub use manual::manual;
+pub use manual::{help, manual, reference};
 use ui::Ui;
 
 /// Runs floppy with a process's arguments, and gives its exit code.

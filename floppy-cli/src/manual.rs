@@ -1,4 +1,6 @@
-//! The man page, made from the help.
+//! The help of every command, and the man page made from it.
+
+const WIDTH: usize = 72;
 
 /// One page in roff with every command.
 pub fn manual() -> String {
@@ -6,30 +8,41 @@ pub fn manual() -> String {
     let mut page = format!(
         ".TH FLOPPY 1 \"\" \"floppy {version}\"\n.SH NAME\nfloppy \\- long-term memory for coding agents\n.SH SYNOPSIS\n"
     );
-    page += &verbatim(crate::command());
-    for (group, commands) in crate::groups() {
+    page += &verbatim(&help(crate::command(), WIDTH));
+    for (group, commands) in reference(WIDTH) {
         page += &format!(".SH {}\n", group.to_uppercase());
-        commands.into_iter().for_each(|command| describe(&mut page, "floppy", command));
+        page.extend(commands.iter().map(|(name, help)| format!(".SS {name}\n{}", verbatim(help))));
     }
     page + ".SH EXIT STATUS\n0 is fine, with or without warnings. 1 is a finding or a failure. 2 is misuse, or no memory.\n"
 }
 
-fn describe(page: &mut String, parent: &str, command: clap::Command) {
-    let name = format!("{parent} {}", command.get_name());
-    *page += &format!(".SS {name}\n{}", verbatim(command.clone().bin_name(&name)));
-    command.get_subcommands().for_each(|below| describe(page, &name, below.clone()));
+/// Each group of the help, with the full name and the help of each command and subcommand in it.
+pub fn reference(width: usize) -> Vec<(&'static str, Vec<(String, String)>)> {
+    fn describe(parent: &str, command: &clap::Command, width: usize) -> Vec<(String, String)> {
+        let name = format!("{parent} {}", command.get_name());
+        let mut all = vec![(name.clone(), help(command.clone().bin_name(&name), width))];
+        all.extend(command.get_subcommands().flat_map(|below| describe(&name, below, width)));
+        all
+    }
+    let described = |commands: Vec<clap::Command>| {
+        commands.iter().flat_map(|command| describe("floppy", command, width)).collect()
+    };
+    crate::groups().into_iter().map(|(group, commands)| (group, described(commands))).collect()
 }
 
-fn verbatim(command: clap::Command) -> String {
-    let help = command
-        .term_width(72)
+/// One command's help, with no space at the end of a line.
+pub fn help(command: clap::Command, width: usize) -> String {
+    let text = command
+        .term_width(width)
         .disable_help_flag(true)
         .disable_help_subcommand(true)
         .render_help()
         .to_string();
-    let lines = help
-        .trim_end()
-        .lines()
-        .map(|line| format!("\\&{}\n", line.trim_end().replace('\\', "\\e").replace('-', "\\-")));
+    text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+fn verbatim(help: &str) -> String {
+    let lines =
+        help.lines().map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-")));
     format!(".nf\n{}.fi\n", lines.collect::<String>())
 }

@@ -83,7 +83,7 @@ impl<'a> Profiles<'a> {
             .analyzer
             .tokens(text)
             .into_iter()
-            .filter(|token| is_telling(token.kind))
+            .filter(|token| token.kind.is_telling())
             .map(|token| token.term)
             .collect();
         terms.sort_unstable();
@@ -103,10 +103,6 @@ impl<'a> Profiles<'a> {
         weights.iter_mut().for_each(|(_, weight)| *weight /= length);
         Vector(weights)
     }
-}
-
-fn is_telling(kind: TokenKind) -> bool {
-    matches!(kind, TokenKind::Word | TokenKind::Whole)
 }
 
 /// Copies of one body count once, so that three duplicates are not taken for a template.
@@ -132,7 +128,7 @@ fn bags(analyzer: &mut Analyzer, note: &Note, template: &HashSet<&str>) -> [Vec<
     let title: Vec<Term> = analyzer
         .tokens(&heading)
         .into_iter()
-        .filter(|token| is_telling(token.kind))
+        .filter(|token| token.kind.is_telling())
         .map(|token| token.term)
         .collect();
     // Links are the graph's to weigh. As words they would make any two neighbours look alike.
@@ -146,7 +142,8 @@ fn bags(analyzer: &mut Analyzer, note: &Note, template: &HashSet<&str>) -> [Vec<
     let lines =
         unlinked[note.body_start()..].lines().filter(|line| !template.contains(line.trim()));
     let (mut text, mut names) = (title.repeat(TITLE_WEIGHT), Vec::new());
-    for token in lines.flat_map(|line| analyzer.tokens(line)).filter(|token| is_telling(token.kind))
+    for token in
+        lines.flat_map(|line| analyzer.tokens(line)).filter(|token| token.kind.is_telling())
     {
         text.push(token.term);
         names.extend((token.kind == TokenKind::Whole).then_some(token.term));

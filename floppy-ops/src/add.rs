@@ -90,7 +90,7 @@ fn neighbours(
     const SCORE_MIN: f64 = 0.3;
     const SCORE_OF_A_REPEAT: f64 = 0.85;
     let said = format!("{} {}", note.summary(), clip(note.body(), 300));
-    let mut query = Query::new(said.replace(['"', '“', '”'], " "));
+    let mut query = Query::of_words(&said);
     (query.filter.notes_only, query.filter.place) = (true, Some(site.place()));
     let found = Searcher::of_site(site)
         .search(&query)

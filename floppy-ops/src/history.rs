@@ -109,9 +109,7 @@ fn walk(
     slugs: &mut BTreeSet<String>,
 ) -> Result<Vec<Step>, Failure> {
     let glob = |(dir, slug): (&str, &String)| {
-        let [dir, slug] = [dir, slug].map(|text| {
-            text.replace('\\', r"\\").replace('*', r"\*").replace('?', r"\?").replace('[', r"\[")
-        });
+        let [dir, slug] = [dir, slug].map(floppy_repo::escape_glob);
         format!(":(top,glob){}", format!("{dir}/**/{slug}.md").trim_start_matches('/'))
     };
     let globs: Vec<String> = holder

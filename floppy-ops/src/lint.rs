@@ -55,14 +55,16 @@ pub fn lint(session: &Session) -> Result<Linted<'_>, Failure> {
 
 /// Checks only what has changed since a revision, by the rule that gates a commit.
 pub fn since<'a>(session: &'a Session, revision: &str) -> Result<Linted<'a>, Failure> {
-    let Linted { findings, site, .. } = lint(session)?;
+    let (site, now) = session.load()?;
+    require_router(site, &now)?;
+    let (linter, holders) = (linter(site)?, site.holders());
+    let findings = linter.check(&now, &surroundings(session, site));
     // Before the first commit everything is new, and a pre-commit hook must work then too.
-    let past =
-        if revision == "HEAD" { site.committed(&site.holders()) } else { site.past(revision) }?;
+    let past = if revision == "HEAD" { site.committed(&holders) } else { site.past(revision) }?;
     // A scope with no history is not part of the change.
-    let memory = crate::wrap::with_unheld(&past.memory, &session.load()?.1, &site.holders());
-    let brought = findings
-        .since(&linter(site)?.check(&memory, &surroundings_with(session, site, &past.statuses)));
+    let memory = crate::wrap::with_unheld(&past.memory, &now, &holders);
+    let brought =
+        findings.since(&linter.check(&memory, &surroundings_with(session, site, &past.statuses)));
     let earlier = findings.diagnostics().len() - brought.diagnostics().len();
     if earlier > 0 {
         session.notice(format!("left out: {} that {revision} had too", count(earlier, "finding")));

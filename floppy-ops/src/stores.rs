@@ -44,11 +44,7 @@ pub(crate) fn ignore(
     ending: &str,
 ) -> Result<(), Failure> {
     if holder.git().is_ok_and(|git| !git.ignores(&format!("{path}{ending}"))) {
-        let escaped: String = path
-            .as_str()
-            .chars()
-            .flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]))
-            .collect();
+        let escaped = floppy_repo::escape_glob(path.as_str());
         add_line(site, plan, &holder.root().join(".gitignore"), &format!("/{escaped}{ending}"))?;
     }
     Ok(())

@@ -52,7 +52,11 @@ impl Fill {
     ///
     /// The bash floppy rounds to 5,000, so that much is allowed.
     pub fn may_rise_to(self, new: usize) -> bool {
-        self.band() != Band::Clear && new <= cap_in_steps(self.used, 5000)
+        self.band() != Band::Clear && new <= self.rise_max()
+    }
+
+    pub(crate) fn rise_max(self) -> usize {
+        cap_in_steps(self.used, 5000)
     }
 }
 

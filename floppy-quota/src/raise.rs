@@ -5,8 +5,7 @@ use std::fmt;
 use floppy_model::Thousands;
 use serde::Serialize;
 
-use crate::ratchet::cap_in_steps;
-use crate::{Band, Fill, Quota, Usage};
+use crate::{Band, Quota, Usage};
 
 /// A ceiling that went up, or was taken away.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -32,7 +31,7 @@ impl Raise {
         let (old, new) = (Quota::parse(before), Quota::parse(after));
         let ratcheted = old.fills(usage).into_iter().filter_map(|(half, fill)| {
             let (key, to) = (Quota::key(half), new.chars_max(half));
-            let most = cap_in_steps(fill.used, 5000);
+            let most = fill.rise_max();
             let is_joint = to
                 .map(|to| Self::joint_mark(&key, to))
                 .is_some_and(|mark| after.contains(&mark) && !before.contains(&mark));
@@ -40,10 +39,9 @@ impl Raise {
                 Some(to) if to <= fill.cap => return None,
                 None if half.is_some() && usage.notes(half) == 0 => return None,
                 None => Some("a cap is never taken away".to_owned()),
-                Some(_) if fill.band() == Band::Clear && !is_joint => Some(format!(
-                    "its use is {}, and a cap only rises once that is over 96%",
-                    Fill::new(fill.used, fill.cap)
-                )),
+                Some(_) if fill.band() == Band::Clear && !is_joint => {
+                    Some(format!("its use is {}, and a cap only rises once that is over 96%", fill))
+                }
                 Some(to) if to > most => {
                     Some(format!("the rule allows {} at most", Thousands(most)))
                 }

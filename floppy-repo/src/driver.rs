@@ -3,18 +3,13 @@
 use floppy_model::{Location, QUOTA_FILE, ROUTER_FILE, RelPath};
 
 use crate::files::add_lines;
-use crate::{Error, Holder, Site, StatusFile};
+use crate::{Error, Holder, Site, StatusFile, escape_glob};
 
 const KEY: &str = "merge.floppy.driver";
 
 impl Site {
     /// The lines of `.gitattributes` that send this repository's indexes, records and status files to the driver.
     pub fn merge_attributes(&self, holder: &Holder) -> Vec<String> {
-        let escaped = |path: &str| -> String {
-            path.chars()
-                .flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]))
-                .collect()
-        };
         let mut patterns = Vec::new();
         for (prefix, dir) in holder.mounts() {
             let names: &[&str] = if prefix.is_empty() {
@@ -22,15 +17,13 @@ impl Site {
             } else {
                 &["**/NOW.md"]
             };
-            patterns.extend(
-                names.iter().map(|name| {
-                    format!("{}/{name}", escaped(dir)).trim_start_matches('/').to_owned()
-                }),
-            );
+            patterns.extend(names.iter().map(|name| {
+                format!("{}/{name}", escape_glob(dir)).trim_start_matches('/').to_owned()
+            }));
         }
         let status = self.status_location(StatusFile::Project);
         patterns.extend(
-            status.and_then(|location| holder.path_of(&location)).map(|path| escaped(&path)),
+            status.and_then(|location| holder.path_of(&location)).map(|path| escape_glob(&path)),
         );
         let line = |pattern: String| match pattern.contains([' ', '\t', '"']) {
             true => {

@@ -54,7 +54,7 @@ pub use environment::Environment;
 pub use error::Error;
 pub use files::{is_executable, read_text, real_path};
 pub use git::{FileStatus, Git, Position};
-pub use history::{BlobChange, Commit, Objects, Past, literal};
+pub use history::{BlobChange, Commit, Objects, Past, escape_glob, literal};
 pub use holder::{Holder, Holding};
 pub use host_link::HostLink;
 pub use process::run_within;

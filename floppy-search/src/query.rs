@@ -2,6 +2,8 @@
 
 use floppy_model::{Date, Evidence, Layout, Location, NoteType, Place, Scope};
 
+const QUOTES: [char; 3] = ['"', '“', '”'];
+
 /// Words to look for. Any text is a valid query, and `"double quotes"` mark a phrase.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -22,9 +24,14 @@ impl Query {
         Self { text: text.into(), limit: 8, regex: false, filter: Filter::default() }
     }
 
+    /// The same for text that nobody typed as a query, so that its quotes mark no phrase.
+    pub fn of_words(text: &str) -> Self {
+        Self::new(text.replace(QUOTES, " "))
+    }
+
     /// The quoted parts, and whether anything stands outside them. A lone quote is plain text.
     pub(crate) fn phrases(&self) -> (Vec<&str>, bool) {
-        let parts: Vec<&str> = self.text.split(['"', '“', '”']).collect();
+        let parts: Vec<&str> = self.text.split(QUOTES).collect();
         let phrases = parts[..parts.len() - 1].iter().copied().skip(1).step_by(2).collect();
         (phrases, parts.iter().step_by(2).any(|part| part.contains(char::is_alphanumeric)))
     }

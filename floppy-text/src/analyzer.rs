@@ -38,6 +38,13 @@ pub enum TokenKind {
     Extra,
 }
 
+impl TokenKind {
+    /// Whether such a token says what a text is about: a word or a whole identifier.
+    pub fn is_telling(self) -> bool {
+        matches!(self, Self::Word | Self::Whole)
+    }
+}
+
 /// One term in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -115,10 +122,7 @@ impl Analyzer {
 
     /// The texts of the words and whole identifiers in `text`.
     pub fn terms(&mut self, text: &str) -> Vec<String> {
-        let tokens = self
-            .tokens(text)
-            .into_iter()
-            .filter(|token| matches!(token.kind, TokenKind::Word | TokenKind::Whole));
+        let tokens = self.tokens(text).into_iter().filter(|token| token.kind.is_telling());
         tokens.map(|token| self.text(token.term).to_owned()).collect()
     }
 

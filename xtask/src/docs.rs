@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::Result;
 
+const WIDTH: usize = 100;
 const NOTICE: &str = "<!-- Made by `cargo xtask docs`. Change the code, not this page. -->";
 
 pub(crate) fn write() -> Result<()> {
@@ -32,32 +33,19 @@ fn commands() -> String {
     let globals = clap::Command::new("floppy").args(globals).help_template("{all-args}");
     let mut page = format!(
         "{NOTICE}\n\n# Commands\n\nWith no command, floppy says how the memory is and what to run next. Exit codes and JSON are in [formats](formats.md#output).\n\n{}",
-        help(globals)
+        fenced(&floppy_cli::help(globals, WIDTH))
     );
-    for (group, commands) in floppy_cli::groups() {
+    for (group, commands) in floppy_cli::reference(WIDTH) {
         page += &format!("\n## {group}\n");
-        commands.into_iter().for_each(|command| describe(&mut page, "floppy", command));
+        page.extend(
+            commands.iter().map(|(name, help)| format!("\n### {name}\n\n{}", fenced(help))),
+        );
     }
     page
 }
 
-fn describe(page: &mut String, parent: &str, command: clap::Command) {
-    let name = format!("{parent} {}", command.get_name());
-    *page += &format!("\n### {name}\n\n{}", help(command.clone().bin_name(&name)));
-    command.get_subcommands().for_each(|below| describe(page, &name, below.clone()));
-}
-
-fn help(command: clap::Command) -> String {
-    let text = command
-        .term_width(100)
-        .disable_help_flag(true)
-        .disable_help_subcommand(true)
-        .render_help()
-        .to_string();
-    format!(
-        "```text\n{}\n```\n",
-        text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
-    )
+fn fenced(help: &str) -> String {
+    format!("```text\n{help}\n```\n")
 }
 
 #[test]

@@ -14,7 +14,7 @@ use floppy_model::count;
 use floppy_ops::{Failure, Outcome, Session};
 use floppy_repo::{Error, Site};
 use floppy_search::{Query, Searcher};
-use floppy_text::{Analyzer, Term, TokenKind};
+use floppy_text::{Analyzer, Term};
 use ledger::{Entry, Ledger, Position};
 use serde::Serialize;
 pub use source::{Sources, sources};
@@ -229,14 +229,11 @@ fn select(site: &Site, pool: Vec<Candidate>, limit: usize, digest: &mut Digest) 
 /// The stems of a text, without stop words.
 pub(crate) fn telling_terms(analyzer: &mut Analyzer, text: &str) -> BTreeSet<Term> {
     let tokens = analyzer.tokens(text).into_iter();
-    tokens
-        .filter(|token| matches!(token.kind, TokenKind::Word | TokenKind::Whole))
-        .map(|token| token.term)
-        .collect()
+    tokens.filter(|token| token.kind.is_telling()).map(|token| token.term).collect()
 }
 
 fn is_held(searcher: &mut Searcher, text: &str) -> bool {
-    let mut query = Query::new(text.replace(['"', '“', '”'], " "));
+    let mut query = Query::of_words(text);
     query.limit = 3;
     searcher
         .search(&query)

@@ -193,7 +193,7 @@ impl Hook<'_> {
         if !self.is_on("prompt") || prompt.is_empty() || prompt.starts_with('<') {
             return Vec::new();
         }
-        let mut query = Query::new(clip(prompt, 1000).replace(['"', '“', '”'], " "));
+        let mut query = Query::of_words(&clip(prompt, 1000));
         (query.limit, query.filter.notes_only, query.filter.place) =
             (HITS, true, Some(self.site.place()));
         let found = Searcher::of_site(self.site)

@@ -142,6 +142,11 @@ impl Git {
     }
 }
 
+/// `text` as a part of a pathspec, an ignore rule or an attribute's pattern that matches only itself.
+pub fn escape_glob(text: &str) -> String {
+    text.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
 /// The pathspec that means exactly this file or folder.
 pub fn literal(path: &str) -> String {
     format!(":(top,literal){path}")
