@@ -17,6 +17,7 @@
 
 mod analyzer;
 mod clash;
+mod encoded;
 mod irregular;
 mod language;
 mod nearest;
@@ -26,6 +27,7 @@ mod split;
 
 pub use analyzer::{Analyzer, Term, Token, TokenKind};
 pub use clash::Clash;
+pub use encoded::scan_for_secrets;
 pub use nearest::nearest;
 pub use printable::{is_unprintable, printable};
 pub use secret::{ALLOW_MARKER, Secret, find_secrets, mask_secrets};
