@@ -2,50 +2,56 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use floppy_model::{Evidence, Note, RelPath, one_line};
+use floppy_model::{Block, BlockKind, Evidence, Note, RelPath, blocks, one_line};
 
 use crate::change::{reread, with_body};
 use crate::fields::with_items;
 use crate::relink::{Fate, Relink};
 use crate::{EditError, Editor, Fields};
 
-/// The parts of a body between blank lines. A code fence is never cut.
+/// The text of each of a body's [`blocks`]. Code and lists are never cut.
 pub fn paragraphs(body: &str) -> Vec<&str> {
-    let (mut paragraphs, mut start, mut in_fence) = (Vec::new(), 0, false);
-    for (at, line) in floppy_model::lines(body) {
-        in_fence ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-        if line.trim().is_empty() && !in_fence {
-            paragraphs.push(&body[start..at]);
-            start = at;
-        }
-    }
-    let parts = paragraphs.into_iter().chain([&body[start..]]);
-    parts
-        .map(|part| part.trim_end().trim_start_matches(['\r', '\n']))
-        .filter(|part| !part.is_empty())
-        .collect()
+    blocks(body).into_iter().map(|block| &body[block.span]).collect()
 }
 
-/// The survivor's body, then each other note's description and paragraphs that it does not hold yet.
+/// The survivor's body, then each other note's description and blocks.
+///
+/// A block is left out only if the survivor already has all of it. One that its own note
+/// repeats is a step of a procedure, and always stays.
 pub fn joined_body(survivor: &Note, absorbed: &[&Note]) -> String {
-    let said = paragraphs(survivor.body()).into_iter().chain(survivor.description());
-    let mut said: BTreeSet<String> = said.map(one_line).collect();
-    let mut body = survivor.body().trim_end().to_owned();
+    let mut said: BTreeSet<String> = survivor.description().map(one_line).into_iter().collect();
+    said.extend(blocks(survivor.body()).iter().map(|block| wording(survivor.body(), block)));
+    let mut parts = vec![survivor.body().trim_end().to_owned()];
     for note in absorbed {
-        let is_repeated =
-            |description: &&str| one_line(note.body()).contains(&one_line(description));
-        let description = note
-            .description()
-            .filter(|text| !is_repeated(text))
-            .map(|text| text.replace("[[", "\\[\\["));
-        for part in description.as_deref().into_iter().chain(paragraphs(note.body())) {
+        let body = note.body();
+        if let Some(description) = note.description()
+            && !one_line(body).contains(&one_line(description))
+            && said.insert(one_line(description))
+        {
+            parts.push(description.replace("[[", "\\[\\["));
+        }
+        let own_blocks = blocks(body);
+        let mut times: BTreeMap<String, usize> = BTreeMap::new();
+        for block in &own_blocks {
+            *times.entry(wording(body, block)).or_default() += 1;
+        }
+        for block in own_blocks {
+            let words = wording(body, &block);
             // A heading belongs to what follows it, however often it comes.
-            if said.insert(one_line(part)) || part.starts_with('#') && !part.contains('\n') {
-                body.extend([if body.is_empty() { "" } else { "\n\n" }, part]);
+            if block.kind == BlockKind::Heading || times[&words] > 1 || !said.contains(&words) {
+                parts.push(body[block.span].to_owned());
             }
         }
+        said.extend(times.into_keys());
     }
-    body
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
+}
+
+/// A block as it is compared. Only a paragraph may be wrapped another way and still be the same.
+fn wording(body: &str, block: &Block) -> String {
+    let text = &body[block.span.clone()];
+    if block.kind == BlockKind::Paragraph { one_line(text) } else { text.replace("\r\n", "\n") }
 }
 
 impl Editor<'_> {
@@ -59,6 +65,9 @@ impl Editor<'_> {
         body: Option<&str>,
         fields: &Fields,
     ) -> Result<(), EditError> {
+        if body.is_some_and(|body| body.trim().is_empty()) {
+            return Err(EditError::Empty("body"));
+        }
         let survivor = self.note(into)?;
         let mut fates = BTreeMap::new();
         let others = notes.iter().filter(|path| {

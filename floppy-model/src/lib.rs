@@ -27,6 +27,7 @@
 //!
 //! This crate touches no disk, clock, environment or terminal.
 
+mod blocks;
 mod citation;
 mod config;
 mod date;
@@ -46,6 +47,7 @@ mod settings;
 mod text;
 mod words;
 
+pub use blocks::{Block, BlockKind, blocks};
 pub use citation::{Citation, CitationError, Drift};
 pub use config::Config;
 pub use date::{DateError, days_between, parse_date};

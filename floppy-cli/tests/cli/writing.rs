@@ -176,3 +176,13 @@ fn an_overflowed_auto_memory_is_mended_in_one_command() {
     sandbox.ok(&["index", "split"]);
     sandbox.ok(&["lint", "--fix"]).says("orphan-note: 1 repair").says("no problems");
 }
+
+#[test]
+fn a_merge_keeps_a_step_that_the_absorbed_note_repeats() {
+    let steps = "Stop the worker.\n\nWait 30 seconds.\n\nStop the database.\n\nWait 30 seconds.\n";
+    let sandbox =
+        with_memory(&format!("=== keep.md +\nAsk first.\n=== steps.md +\nAsk first.\n\n{steps}"));
+    sandbox.ok(&["merge", "steps", "--into", "keep"]);
+    let merged = sandbox.read(".agent-memory/keep.md");
+    assert!(merged.ends_with(steps) && merged.matches("Ask first.").count() == 1, "{merged}");
+}

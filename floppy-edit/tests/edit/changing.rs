@@ -115,3 +115,40 @@ fn a_private_note_is_not_merged_into_a_shared_one() {
     });
     assert!(reason.contains("is private"));
 }
+
+/// The body of a note with `survivor` once one with `absorbed` is merged into it.
+fn merged_body(survivor: &str, absorbed: &str) -> String {
+    let before = memory(&format!("=== a.md\n{survivor}\n=== b.md\n{absorbed}\n"));
+    floppy_edit::joined_body(before.note("a.md").unwrap(), &[before.note("b.md").unwrap()])
+}
+
+#[test]
+fn a_merge_drops_no_step_and_no_line_of_code() {
+    for absorbed in [
+        "Stop the worker.\n\nWait.\n\nStop the database.\n\nWait.\n\nStart both.",
+        "Run:\n\n    make clean\n\n    make\n\n    make clean",
+        "````md\n```sh\n\nWait.\n\n```\n````",
+        "1. Stop it.\n\n   Wait.\n\n2. Start it.",
+        "```py\nif a:\n    b()\nc()\n```",
+        "[site]: https://example.com",
+    ] {
+        let survivor = "Wait.\n\n```py\nif a:\n    b()\n    c()\n```";
+        assert_eq!(merged_body(survivor, absorbed), format!("{survivor}\n\n{absorbed}"));
+    }
+}
+
+#[test]
+fn a_merge_drops_a_whole_block_that_the_survivor_has() {
+    assert_eq!(
+        merged_body("One two\nthree.\n\n- a\n- b", "New.\r\n\r\nOne two three.\r\n\r\n- a\r\n- b"),
+        "One two\nthree.\n\n- a\n- b\n\nNew."
+    );
+}
+
+#[test]
+fn a_merge_takes_no_empty_body() {
+    let reason = refusal(&memory(PAIR), |editor| {
+        editor.merge(&[path("api/b.md")], &path("a.md"), Some(" "), &Fields::default())
+    });
+    assert!(reason.contains("body"), "{reason}");
+}
