@@ -14,7 +14,7 @@ use floppy_ops::{
 };
 use floppy_search::Query;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{RESULT_BYTES_MAX, tools};
 use crate::capture;
@@ -130,10 +130,9 @@ fn checked(name: &str, mut arguments: Value) -> Result<Arguments, Failure> {
         properties.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect();
     let misuse =
         |message: String| Failure::usage(message, format!("`{name}` takes: {}", known.join(", ")));
-    arguments
-        .as_object_mut()
-        .into_iter()
-        .for_each(|given| given.retain(|_, value| !value.is_null()));
+    if let Some(given) = arguments.as_object_mut() {
+        drop_unfilled(given);
+    }
     for (key, value) in arguments.as_object().into_iter().flatten() {
         let (wanted, choices) = (
             properties[key]["type"]
@@ -168,6 +167,18 @@ fn checked(name: &str, mut arguments: Value) -> Result<Arguments, Failure> {
         Some(key) => Err(misuse(format!("`{key}` is missing"))),
         None => serde_json::from_value(arguments).map_err(|error| misuse(error.to_string())),
     }
+}
+
+/// Some clients send `null` or `""` for each option that they do not use, which must erase nothing.
+fn drop_unfilled(given: &mut Map<String, Value>) {
+    let has_old = given.get("old").and_then(Value::as_str).is_some_and(|old| !old.is_empty());
+    given.retain(|key, value| match value {
+        Value::Null => false,
+        // Replacing a named text with nothing is meant.
+        Value::String(_) if has_old && matches!(key.as_str(), "old" | "new") => true,
+        Value::String(text) => !text.trim().is_empty(),
+        _ => true,
+    });
 }
 
 impl Arguments {

@@ -64,6 +64,21 @@ fn rev_in(text: &str) -> &str {
 }
 
 #[test]
+fn an_option_that_a_client_fills_with_nothing_erases_nothing() {
+    let sandbox = with_memory("");
+    let mut client = Client::new(&sandbox);
+    let shown = sandbox.ok(&["show", "deploys"]).out;
+    let filled = json!({"note": "deploys", "rev": rev_in(&shown), "evidence": "measured", "body": "", "description": ""});
+    client.call("edit", filled).unwrap();
+    client.close();
+    sandbox
+        .ok(&["show", "deploys"])
+        .says("No deploys on Fridays")
+        .says("About deploys")
+        .says("measured");
+}
+
+#[test]
 fn the_list_is_small_and_annotated_and_the_rites_are_prompts() {
     let sandbox = with_memory("");
     let mut client = Client::new(&sandbox);
