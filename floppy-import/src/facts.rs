@@ -7,6 +7,7 @@ use floppy_model::{Frontmatter, Text, clip, fingerprint, one_line};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::personal::is_personal_type;
 use crate::{Format, Skipped, SourceError};
 
 const DESCRIPTION_CHARS_MAX: usize = 240;
@@ -219,13 +220,13 @@ pub(crate) fn read(
     // A relation with a person at one end is as personal as what is observed of them.
     let people: BTreeSet<String> = facts
         .iter()
-        .filter(|fact| fact.note_type.eq_ignore_ascii_case("person"))
+        .filter(|fact| is_personal_type(&fact.note_type))
         .filter_map(|fact| Some(fact.text.split_once(": ")?.0.to_owned()))
         .collect();
     for fact in facts.iter_mut().filter(|fact| {
-        ["from", "to"]
-            .iter()
-            .any(|end| fact.keys.get(*end).is_some_and(|name| people.contains(name)))
+        ["from", "to"].iter().any(|end| {
+            fact.keys.get(*end).is_some_and(|name| people.contains(name) || is_personal_type(name))
+        })
     }) {
         fact.note_type = "person".to_owned();
     }
@@ -269,7 +270,11 @@ fn facts_of(mut item: Object) -> Result<(Format, Vec<Fact>), &'static str> {
         return Ok((Format::Mcp, vec![Fact::new(None, text, None, keys)]));
     }
     let name = take(&["name"]).ok_or("it has no `memory`, `name` or `relationType`")?;
-    let kind = take(&["entityType", "entity_type"]);
+    let mut kind = take(&["entityType", "entity_type"]);
+    // The reference server's prompt calls the person `default_user`, whatever the type is.
+    if is_personal_type(&name) && !kind.as_deref().is_some_and(is_personal_type) {
+        kind = Some("person".to_owned());
+    }
     take(&["type"]);
     let said = observations.map(|all| list(Some(&all)).unwrap_or(vec![all])).unwrap_or_default();
     let mut texts: Vec<String> = said

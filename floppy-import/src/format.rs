@@ -6,6 +6,8 @@ use std::str::FromStr;
 use floppy_model::{Memory, Note, NoteType, RelPath};
 use serde::Serialize;
 
+use crate::personal::is_about_a_person;
+
 /// What wrote a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -53,12 +55,21 @@ impl Format {
         let is_system = |note: &Note| {
             ["system", "memory/system"].iter().any(|dir| note.path().inside(dir).is_some())
         };
-        match () {
-            () if has(&["abstract", "created"]) => Self::AgentMemory,
-            () if has(&["permalink", "title"]) => Self::BasicMemory,
-            () if memory.router().is_some() => Self::Claude,
-            () if memory.notes().any(is_system) => Self::Letta,
-            () => Self::Markdown,
+        // Letta's root layout has a `MEMORY.md` too, but its notes have no `name`.
+        let is_letta_block =
+            |note: &Note| matches!(note.slug(), "persona" | "human") && note.name().is_none();
+        if has(&["abstract", "created"]) {
+            Self::AgentMemory
+        } else if has(&["permalink", "title"]) {
+            Self::BasicMemory
+        } else if memory.notes().any(is_letta_block) && has(&["description"]) {
+            Self::Letta
+        } else if memory.router().is_some() {
+            Self::Claude
+        } else if memory.notes().any(is_system) {
+            Self::Letta
+        } else {
+            Self::Markdown
         }
     }
 
@@ -89,18 +100,20 @@ impl Format {
 
     /// The nearest of floppy's types.
     pub(crate) fn note_type(self, note: &Note) -> NoteType {
-        let by_prefix =
-            || note.slug().split(['_', '-']).next()?.parse().ok().filter(|_| self == Self::Claude);
+        let by_prefix = || {
+            note.slug()
+                .split(['_', '-'])
+                .next()?
+                .parse()
+                .ok()
+                .filter(|_| matches!(self, Self::Claude | Self::Letta))
+        };
         let in_folder = |name: &str| note.path().dir().split('/').any(|dir| dir == name);
         match note.value("type").unwrap_or_default().to_lowercase().as_str() {
-            "user" | "profile" | "preference" | "person" => NoteType::User,
-            _ if self == Self::Letta && (note.slug() == "human" || in_folder("human")) => {
-                NoteType::User
-            }
+            _ if is_about_a_person(self, note) => NoteType::User,
             "feedback" | "procedure" | "experience" | "rule" | "guide" => NoteType::Feedback,
             "reference" | "entity" => NoteType::Reference,
             "project" => NoteType::Project,
-            _ if self == Self::AgentMemory && in_folder("user") => NoteType::User,
             _ if in_folder("reference") => NoteType::Reference,
             _ => by_prefix().unwrap_or_default(),
         }

@@ -6,6 +6,7 @@ use floppy_index::{Index, Tree};
 use floppy_model::{Document, INDEX_FILE, RelPath, Role, lines, outline};
 use floppy_text::find_secrets;
 
+use crate::personal::is_personal_heading;
 use crate::{Format, Skipped, Source};
 
 /// One pointer to a note.
@@ -21,6 +22,8 @@ pub(crate) struct Mention {
 pub(crate) struct Prose {
     pub(crate) index: RelPath,
     pub(crate) heading: String,
+    /// Whether it stands under a heading about the person, at any level.
+    pub(crate) is_personal: bool,
     pub(crate) text: String,
     pub(crate) group: Vec<String>,
 }
@@ -163,9 +166,16 @@ impl Grouping {
         }));
         for (section, text) in sections {
             let heading = floppy_text::mask_secrets(title(section)).into_owned();
+            let is_personal = match headings[..section].last() {
+                Some(own) => headings[..section].iter().any(|above| {
+                    above.section.contains(&own.section.start) && is_personal_heading(&above.title)
+                }),
+                None => is_personal_heading(path.stem()),
+            };
             self.prose.push(Prose {
                 index: path.clone(),
                 heading,
+                is_personal,
                 text: text.trim_matches('\n').to_owned(),
                 group: group(folders(source.format, path), section),
             });

@@ -67,9 +67,6 @@ pub(crate) fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>
             .lines()
             .map(|line| line.trim_start_matches(['-', '*', '>', '|', ' ']))
             .find(|line| line.contains(char::is_alphanumeric))?;
-        let is_personal = ["user", "about me", "personal"]
-            .iter()
-            .any(|word| name.to_lowercase().starts_with(word));
         let header = Frontmatter::set(
             "",
             "description",
@@ -78,7 +75,7 @@ pub(crate) fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>
                 .replace("]]", ""),
         );
         let header =
-            Frontmatter::set(&header, "type", if is_personal { "user" } else { "project" });
+            Frontmatter::set(&header, "type", if prose.is_personal { "user" } else { "project" });
         let note = parse(&path, format!("{header}\n{}\n", prose.text));
         Some(Item {
             id,

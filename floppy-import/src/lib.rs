@@ -28,6 +28,7 @@ mod fit;
 mod format;
 mod grouping;
 mod item;
+mod personal;
 mod place;
 mod plan;
 mod source;

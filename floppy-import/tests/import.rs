@@ -216,3 +216,86 @@ proptest! {
         prop_assert!((0..3).all(|at| all.contains(&format!("word{at}"))), "{}", all);
     }
 }
+
+/// The slugs of the notes that an import makes private, and of those that it shares.
+fn by_audience(source: &Source) -> (Vec<String>, Vec<String>) {
+    let (after, _) = fresh(source);
+    let slugs = |private: bool| {
+        let notes = after.notes().filter(|note| note.scope().is_private() == private);
+        notes.map(|note| note.slug().to_owned()).collect()
+    };
+    (slugs(true), slugs(false))
+}
+
+#[test]
+fn what_letta_knows_of_the_person_is_private_in_its_root_layout_too() {
+    let source = folder(
+        "
+=== MEMORY.md
+- [Human](human.md)
+- [Prefs](human-prefs-coding.md)
+- [Persona](persona.md)
+=== human.md
+---
+description: Who it is
+---
+=== human-prefs-coding.md
+---
+description: How they code
+---
+=== persona.md
+---
+description: The agent
+---
+",
+    );
+    assert_eq!(source.format(), Format::Letta);
+    let (private, shared) = by_audience(&source);
+    assert_eq!(private, ["human-prefs-coding", "human"]);
+    assert_eq!(shared, ["persona"]);
+}
+
+#[test]
+fn a_codex_profile_is_private_with_all_that_stands_under_it() {
+    let (private, shared) = by_audience(&folder(
+        "
+=== memory_summary.md
+v1
+
+## User Profile
+
+Works nights.
+=== MEMORY.md
+# Task Group: builds
+
+## User preferences
+
+### Tone
+
+Likes short answers.
+
+## Reusable knowledge
+
+The build needs clang.
+",
+    ));
+    assert_eq!(private, ["memory_summary", "tone-notes"]);
+    assert_eq!(shared, ["reusable-knowledge-notes"]);
+}
+
+#[test]
+fn person_entities_and_their_relations_are_private() {
+    let graph = r#"{"name":"default_user","entityType":"identity","observations":["Lives in Oslo"]}
+{"name":"Ada","entityType":"Team Member","observations":["Is on leave"]}
+{"from":"Ada","to":"API","relationType":"owns"}
+{"name":"Login","entityType":"user story","observations":["Needs SSO"]}"#;
+    let (private, shared) = by_audience(&Source::of_json("here", graph, None).unwrap());
+    assert_eq!(private.len(), 3, "{private:?}");
+    assert_eq!(shared, ["login-needs-sso"]);
+}
+
+#[test]
+fn a_folder_of_the_users_preferences_is_private() {
+    let source = folder("=== user-preferences/shell.md\nNo bash.\n=== ci/cache.md\nIt is warm.\n");
+    assert_eq!(by_audience(&source), (vec!["shell".to_owned()], vec!["cache".to_owned()]));
+}
