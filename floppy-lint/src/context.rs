@@ -41,6 +41,14 @@ pub struct Surroundings {
     statuses: Option<Vec<(Location, Result<Text, Unreadable>)>>,
     in_project: Option<Ask<bool>>,
     code: Option<Ask<Code>>,
+    exposures: Vec<Exposed>,
+}
+
+/// Something that a commit would give away.
+pub(crate) struct Exposed {
+    pub(crate) location: Location,
+    pub(crate) message: String,
+    pub(crate) help: String,
 }
 
 impl Surroundings {
@@ -78,6 +86,16 @@ impl Surroundings {
     pub fn with_project(self, exists: impl Fn(&RelPath) -> bool + Send + Sync + 'static) -> Self {
         Self { in_project: Some(Box::new(exists)), ..self }
     }
+
+    /// With one more thing that the commit being checked would give away, which only git's bytes can show.
+    pub fn with_exposure(mut self, location: Location, message: &str, help: &str) -> Self {
+        self.exposures.push(Exposed {
+            location,
+            message: message.to_owned(),
+            help: help.to_owned(),
+        });
+        self
+    }
 }
 
 /// A memory, its surroundings, and what several rules derive from them.
@@ -98,6 +116,10 @@ impl<'a> Context<'a> {
             tree: OnceLock::new(),
             usage: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn exposures(&self) -> &[Exposed] {
+        &self.surroundings.exposures
     }
 
     /// The memory.

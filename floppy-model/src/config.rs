@@ -1,12 +1,15 @@
 //! `.floppy/config`.
 
-use crate::{Problem, Settings};
+use crate::{Doubt, Problem, Settings, doubts};
 
 const NUMBERS: [&str; 3] = ["index_chars_max", "note_stale_days", "statuses_now_chars_max"];
 
 /// A project's settings. Paths are as written: whoever opens them expands `~`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Config(Settings);
+pub struct Config {
+    settings: Settings,
+    doubts: Vec<Doubt>,
+}
 
 impl Config {
     /// Where the file is in a project.
@@ -39,19 +42,29 @@ impl Config {
         "hooks_off",
     ];
 
-    /// Reads any text. What is wrong with it is in [`Config::problems`].
+    /// The names that `hooks_off` takes.
+    pub const HOOKS: &[&str] = &["start", "prompt", "tool", "reminder", "transcripts", "all"];
+
+    /// Reads any text. What is wrong with it is in [`Config::problems`] and [`Config::doubts`].
     pub fn parse(text: &str) -> Self {
-        Self(Settings::parse(text))
+        let mut config = Self { settings: Settings::parse(text), doubts: Vec::new() };
+        config.doubts = doubts::find(text, &config);
+        config
+    }
+
+    /// The unknown keys and values, and the lines that are no settings.
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.doubts
     }
 
     /// The values that cannot be used. Their defaults apply.
     pub fn problems(&self) -> Vec<Problem> {
-        NUMBERS.iter().filter_map(|key| self.0.filled(key)?.number().err()).collect()
+        NUMBERS.iter().filter_map(|key| self.settings.filled(key)?.number().err()).collect()
     }
 
     /// The value of any key, unless it is absent or empty.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.filled(key).map(|setting| setting.value.as_str())
+        self.settings.filled(key).map(|setting| setting.value.as_str())
     }
 
     /// The memory folder: absolute, or relative to the project.
@@ -104,9 +117,10 @@ impl Config {
         self.number("statuses_now_chars_max", 12_000)
     }
 
-    /// Whether commits are followed by a pull and a push.
+    /// Whether commits are followed by a pull and a push. A [doubt](Doubt::stops_sync) means no.
     pub fn syncs(&self) -> bool {
         self.get("commit_push") != Some("never")
+            && !self.doubts.iter().any(|doubt| doubt.stops_sync)
     }
 
     /// The folders, besides the memory, whose changes belong in a wrap.
@@ -124,16 +138,23 @@ impl Config {
         self.list("statuses_regress_marks", &[])
     }
 
+    /// Whether `key` has a line, even with an empty value.
+    pub(crate) fn has_line(&self, key: &str) -> bool {
+        self.settings.get(key).is_some()
+    }
+
     fn number(&self, key: &str, default: usize) -> usize {
-        self.0.get(key).and_then(|setting| setting.number().ok()).unwrap_or(default)
+        self.settings.get(key).and_then(|setting| setting.number().ok()).unwrap_or(default)
     }
 
     fn list<'a>(&'a self, key: &str, default: &[&'a str]) -> Vec<&'a str> {
-        self.0.filled(key).map_or_else(|| default.to_vec(), |setting| setting.items().collect())
+        self.settings
+            .filled(key)
+            .map_or_else(|| default.to_vec(), |setting| setting.items().collect())
     }
 
     /// An empty value switches one side off, so it does not fall back.
     fn side_key(&self, key: &str) -> Option<&str> {
-        self.get(if self.0.get(key).is_some() { key } else { "project_key" })
+        self.get(if self.has_line(key) { key } else { "project_key" })
     }
 }

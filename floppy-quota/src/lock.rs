@@ -9,6 +9,10 @@ use crate::{Fill, Usage};
 const REQUIRED: [&str; 3] = ["chars_max", "note_chars_max", "pointers_max"];
 const HALF_PREFIX: &str = "half_chars_max.";
 
+fn is_ceiling(key: &str) -> bool {
+    REQUIRED.contains(&key) || key == "pointer_line_max" || key.starts_with(HALF_PREFIX)
+}
+
 /// The ceilings of a memory. One that is absent or invalid reads as `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Quota(Settings);
@@ -33,18 +37,17 @@ impl Quota {
     /// The required keys that are missing, and the values that are not numbers.
     pub fn problems(&self) -> Vec<Problem> {
         let missing = REQUIRED.iter().filter(|key| self.0.filled(key).is_none());
-        let is_number = |setting: &&Setting| {
-            let key = setting.key.as_str();
-            !setting.value.is_empty()
-                && (REQUIRED.contains(&key)
-                    || key == "pointer_line_max"
-                    || key.starts_with(HALF_PREFIX))
-        };
+        let is_number = |setting: &&Setting| !setting.value.is_empty() && is_ceiling(&setting.key);
         let invalid = self.0.iter().filter(is_number).filter_map(|setting| setting.number().err());
         missing
             .map(|key| Problem::new(None, format!("`{key}` is not set")))
             .chain(invalid)
             .collect()
+    }
+
+    /// The settings whose key has no meaning.
+    pub fn unknown_settings(&self) -> impl Iterator<Item = &Setting> {
+        self.0.iter().filter(|setting| !is_ceiling(&setting.key) && setting.key != "grandfathered")
     }
 
     /// The most characters in one half, or with `None` in the whole corpus.

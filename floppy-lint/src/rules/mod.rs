@@ -8,6 +8,7 @@ mod corpus_quota;
 mod dangling_pointer;
 mod drifted_note;
 mod duplicate_slug;
+mod exposure;
 mod fragile_yaml;
 mod future_date;
 mod half_quota;
@@ -30,6 +31,7 @@ mod stale_note;
 mod status_quota;
 mod too_deep;
 mod undated_notes;
+mod unknown_setting;
 mod unreachable_index;
 mod unreadable_file;
 
@@ -40,6 +42,7 @@ pub(crate) fn built_in() -> Vec<Box<dyn Rule>> {
     vec![
         Box::new(unreadable_file::UnreadableFile),
         Box::new(secret::Secret),
+        Box::new(exposure::Exposure),
         Box::new(conflict_marker::ConflictMarker),
         Box::new(index_truncated::IndexTruncated),
         Box::new(missing_frontmatter::MissingFrontmatter),
@@ -56,6 +59,7 @@ pub(crate) fn built_in() -> Vec<Box<dyn Rule>> {
         Box::new(broken_link::BrokenLink),
         Box::new(private_link::PrivateLink),
         Box::new(invalid_quota::InvalidQuota),
+        Box::new(unknown_setting::UnknownSetting),
         Box::new(status_quota::StatusQuota),
         Box::new(corpus_quota::CorpusQuota),
         Box::new(half_quota::HalfQuota),

@@ -1,0 +1,199 @@
+//! The lines of `.floppy/config` that are not understood.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::{Config, clip, lines};
+
+/// The keys that decide whether anything is pushed, and to which repository a note goes.
+const GOVERNING_KEYS: [&str; 7] = [
+    "commit_push",
+    "public_repo",
+    "private_repo",
+    "project_key",
+    "memory_project_key",
+    "memory_dir",
+    "memory_private_dir",
+];
+
+/// A line of the config that does not do what its author may have meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// The bytes of the line.
+    pub span: Range<usize>,
+    /// What is not understood.
+    pub message: String,
+    /// What to write instead.
+    pub help: String,
+    /// Whether it may govern pushing or privacy, so that nothing is synced until it is mended.
+    pub stops_sync: bool,
+}
+
+pub(crate) fn find(text: &str, config: &Config) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    let mut first_values: BTreeMap<&str, &str> = BTreeMap::new();
+    for (start, line) in lines(text) {
+        let span = start..start + line.trim_end().len();
+        if line.trim().contains('\r') {
+            // An editor shows several lines here, and any setting may be among them.
+            let message = "a line ends with a carriage return alone".to_owned();
+            let help = "save the file with LF or CRLF line ends".to_owned();
+            doubts.push(Doubt { span, message, help, stops_sync: true });
+            continue;
+        }
+        if line.trim().is_empty() || line.trim_start().starts_with('#') {
+            continue;
+        }
+        let setting = line.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
+        let Some((key, value)) = setting.filter(|(key, _)| Config::KEYS.contains(key)) else {
+            doubts.push(unknown_line(line, span));
+            continue;
+        };
+        let first = *first_values.entry(key).or_insert(value);
+        if first == value {
+            doubts.extend(unknown_value(config, key, value, span));
+        } else {
+            doubts.push(Doubt {
+                span,
+                message: format!("`{key}` is set twice, to different values"),
+                help: "keep one of the two lines".to_owned(),
+                stops_sync: GOVERNING_KEYS.contains(&key),
+            });
+        }
+    }
+    doubts
+}
+
+fn unknown_line(line: &str, span: Range<usize>) -> Doubt {
+    let written = line.split_once('=').map_or(line, |(key, _)| key).trim();
+    let meant = meant_key(written);
+    let shown = clip(written, 60);
+    let message = if line.contains('=') {
+        format!("`{shown}` is no setting")
+    } else {
+        format!("`{shown}` is not a `key=value` line")
+    };
+    let help = match meant {
+        Some(key) => format!("did you mean `{key}=…`?"),
+        None => "delete the line, or start it with `#`".to_owned(),
+    };
+    Doubt {
+        span,
+        message,
+        help,
+        stops_sync: meant.is_some_and(|key| GOVERNING_KEYS.contains(&key)),
+    }
+}
+
+/// The key that `written` misspells, or holds among other words as in `export KEY` or `KEY: value`.
+fn meant_key(written: &str) -> Option<&'static str> {
+    const TYPOS_MAX: usize = 2;
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let written = letters(&clip(written, 200));
+    let mut nearest = None;
+    for key in Config::KEYS {
+        let key_letters = letters(key);
+        let typos = strsim::osa_distance(&written, &key_letters);
+        let is_near = typos <= TYPOS_MAX || written.contains(&key_letters);
+        if is_near && nearest.is_none_or(|(_, fewest)| typos < fewest) {
+            nearest = Some((*key, typos));
+        }
+    }
+    match nearest {
+        Some((key, _)) => Some(key),
+        None if written.contains("push") || written.contains("sync") => Some("commit_push"),
+        None => None,
+    }
+}
+
+fn unknown_value(config: &Config, key: &str, value: &str, span: Range<usize>) -> Option<Doubt> {
+    if value.is_empty() {
+        return None;
+    }
+    let shown = clip(value, 60);
+    let (message, help) = match key {
+        "commit_push" if !matches!(value, "auto" | "never") => (
+            format!("`commit_push` is `{shown}`"),
+            "write `auto` or `never`, with no quotes and no comment on the line".to_owned(),
+        ),
+        // Git would take the quotes or the comment as part of the name.
+        _ if GOVERNING_KEYS.contains(&key)
+            && (value.starts_with(['"', '\'']) || value.contains(" #")) =>
+        {
+            (
+                format!("the quotes or the comment are part of the value of `{key}`"),
+                "write the value alone on its line".to_owned(),
+            )
+        }
+        "public_repo"
+            if config.public_key().is_none() && !config.has_line("memory_project_key") =>
+        {
+            (
+                "`public_repo` does nothing without `project_key`".to_owned(),
+                "set `project_key`, or delete this line".to_owned(),
+            )
+        }
+        "hooks_off" => {
+            let is_hook = |name: &str| Config::HOOKS.contains(&name.to_lowercase().as_str());
+            let mut names = value.split(',').map(str::trim);
+            let unknown = names.find(|name| !name.is_empty() && !is_hook(name))?;
+            (
+                format!("`hooks_off` has `{}`, which is no hook", clip(unknown, 60)),
+                format!("the names are {}", Config::HOOKS.join(", ")),
+            )
+        }
+        _ => return None,
+    };
+    Some(Doubt { span, message, help, stops_sync: GOVERNING_KEYS.contains(&key) })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Config;
+
+    #[test]
+    fn whatever_may_have_meant_never_stops_the_sync() {
+        for text in [
+            "commit_push=never # keep local",
+            "commit_push=\"never\"",
+            "commit_push=Never",
+            "commit_push=false",
+            "commit-push=never",
+            "COMMIT_PUSH=never",
+            "comit_psuh=never",
+            "export commit_push=never",
+            "commit_push: never",
+            "push=false",
+            "# Local.\rcommit_push=never\r",
+            "commit_push=auto\ncommit_push=never",
+            "commit_push=\ncommit_push=never",
+            "pubic_repo=git@example.com:notes\nproject_key=app",
+            "public_repo=git@example.com:notes",
+            "memory_privat_dir=local",
+            "memory_dir=notes # here",
+        ] {
+            let config = Config::parse(text);
+            assert!(!config.syncs(), "{text}");
+            assert_eq!(config.doubts().len(), 1, "{text}");
+        }
+    }
+
+    #[test]
+    fn other_unknown_lines_are_named_and_stop_nothing() {
+        for text in ["memory_repo=x", "note_stale_day=3", "hooks_off=promt", "some words"] {
+            let config = Config::parse(text);
+            assert!(config.syncs(), "{text}");
+            assert_eq!(config.doubts().len(), 1, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_sound_config_has_no_doubt() {
+        let config = Config::parse(
+            "# commit_push=never\r\n\r\n commit_push = auto \r\ncommit_push=auto\nhooks_off=Tool, prompt\npublic_repo=x\nmemory_project_key=\n",
+        );
+        assert_eq!(config.doubts(), []);
+        assert!(config.syncs());
+    }
+}
