@@ -4,12 +4,14 @@
 //! changed never conflict, however close they stand.
 
 mod parts;
+mod renames;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_model::{INDEX_FILE, QUOTA_FILE, ROUTER_FILE, Settings};
 use floppy_quota::Raise;
 use parts::Part;
+pub use renames::{is_moved_note, merge_moved_note};
 
 /// The result of [`merge_versions`].
 #[derive(Clone, Debug, PartialEq, Eq)]
