@@ -1,7 +1,7 @@
 - id: floppy-lint
   name: floppy lint
   description: Refuses the errors that a commit brings to the memory. It needs floppy on PATH.
-  entry: floppy lint --since HEAD
+  entry: floppy lint --staged
   language: system
   pass_filenames: false
-  files: '(\.md|quota\.lock|^\.floppy/.*)$'
+  always_run: true

@@ -100,20 +100,12 @@ fn config(site: &Site, diagnosis: &mut Diagnosis) {
     for problem in site.config().problems() {
         diagnosis.note("config", "error", problem.message, "correct that line of .floppy/config");
     }
-    let settings = Settings::parse(site.config_text().map_or("", |text| text.as_str()));
-    for key in settings
-        .iter()
-        .map(|setting| setting.key.as_str())
-        .filter(|key| !floppy_model::Config::KEYS.contains(key))
-    {
-        let near = floppy_text::nearest(key, floppy_model::Config::KEYS.iter().copied(), 1).pop();
-        diagnosis.note(
-            "config",
-            "warning",
-            format!("`{key}` is no setting, and does nothing"),
-            &near.map_or("delete the line".to_owned(), |near| format!("did you mean `{near}`?")),
-        );
+    for doubt in site.config().doubts() {
+        let (state, consequence) =
+            if doubt.stops_sync { ("error", ", so nothing is synced") } else { ("warning", "") };
+        diagnosis.note("config", state, format!("{}{consequence}", doubt.message), &doubt.help);
     }
+    let settings = Settings::parse(site.config_text().map_or("", |text| text.as_str()));
     if diagnosis.checks.len() == before {
         diagnosis.note("config", "ok", count(settings.iter().count(), "setting"), "");
     }
@@ -123,7 +115,12 @@ fn git(site: &Site, diagnosis: &mut Diagnosis) {
     if let Err(error) = site.project().git().and_then(|git| git.position()) {
         return diagnosis.fail("git", &error.into());
     }
-    store::wiring_faults(site).iter().for_each(|fault| diagnosis.fail("wiring", fault));
+    let faults = store::wiring_faults(site);
+    faults.iter().for_each(|fault| diagnosis.fail("wiring", fault));
+    if faults.is_empty() {
+        let ignored = store::ignored_files(site).unwrap_or_else(|failure| vec![failure]);
+        ignored.iter().for_each(|fault| diagnosis.fail("ignored", fault));
+    }
     store::loose_ends(site)
         .iter()
         .filter_map(|line| line.split_once(": run"))

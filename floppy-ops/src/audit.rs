@@ -41,7 +41,8 @@ pub(crate) fn of_site(site: &Site, range: &str) -> Result<Audit, Failure> {
     });
     let (holder, dir, path) = held.ok_or_else(|| Error::NotARepository(site.dir().to_owned()))?;
     let git = holder.git();
-
+    // A repository that git refuses to read is another fault than a range that is not there.
+    git.head()?;
     let commits = git
         .log(
             &["--full-history", "--reverse", "--topo-order", "--no-patch"],

@@ -10,7 +10,7 @@ use floppy_model::{Memory, Note, Thousands, count};
 use floppy_repo::Site;
 use serde::Serialize;
 
-use crate::{Edited, Failure, FailureKind, Outcome, Session, heat, review_file};
+use crate::{Edited, Failure, FailureKind, Outcome, Session, Written, heat, review_file};
 
 /// The proposals, best first.
 #[derive(Debug, Serialize)]
@@ -59,12 +59,7 @@ pub fn list(
     }
     let mut operation = None;
     if pass.proposals.is_empty() && !site.layout().is_plain() && Record::of(&memory).is_ok() {
-        let noted =
-            options.record.note_empty_pass(&memory, options.half.as_deref(), session.today());
-        match session
-            .begin(site)
-            .and_then(|pending| pending.commit(&noted, "consolidate: an empty pass"))
-        {
+        match record_empty_pass(session, site, options.half.as_deref()) {
             Ok(written) => operation = written.operation,
             Err(failure) => {
                 session.notice(format!("the empty pass was not recorded: {}", failure.message))
@@ -84,6 +79,24 @@ pub fn list(
         })
         .transpose()?;
     Ok(Proposed { pass, plan, operation })
+}
+
+/// The record is read again under the lock, since a pass takes long enough for another to change it.
+fn record_empty_pass(
+    session: &Session,
+    site: &Site,
+    half: Option<&str>,
+) -> Result<Written, Failure> {
+    let pending = session.begin(site)?;
+    let memory = site.load();
+    let noted = record(&memory)?.note_empty_pass(&memory, half, session.today());
+    pending.commit(&noted, "consolidate: an empty pass")
+}
+
+fn record(memory: &Memory) -> Result<Record, Failure> {
+    Record::of(memory).map_err(|error| {
+        Failure::new(FailureKind::Config, format!("{}, {error}", Record::FILE), "correct that line")
+    })
 }
 
 fn is_open(pass: &Pass, decision: &Decision) -> bool {
@@ -141,13 +154,7 @@ pub fn decisions(
 pub fn apply(session: &Session, decisions: &[Decision]) -> Result<Decided, Failure> {
     session
         .edit("consolidate", |_, editor| {
-            Record::of(editor.memory()).map_err(|error| {
-                Failure::new(
-                    FailureKind::Config,
-                    format!("{}, {error}", Record::FILE),
-                    "correct that line",
-                )
-            })?;
+            record(editor.memory())?;
             Ok(Tally(floppy_consolidate::apply(editor, decisions, session.today())?))
         })
         .map(Decided)

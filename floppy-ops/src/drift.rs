@@ -2,18 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::io::{ErrorKind, Read};
-use std::path::Path;
 
 use floppy_lint::Code;
 use floppy_model::{Citation, Drift, Memory, RelPath, Scope, Subject};
-use floppy_repo::{Origin, Site, real_path};
+use floppy_repo::{Origin, Project, Site, real_path};
 
 use crate::{Failure, find};
 
 const CODE_BYTES_MAX: u64 = 64 << 20;
 
-/// A file of the project at `root`. One that a symlink takes elsewhere is not read.
-pub(crate) fn read(root: &Path, path: &RelPath) -> Code {
+/// Whether the project has a file or a folder, which a sparse checkout may have left out.
+pub(crate) fn exists(project: &Project, path: &RelPath) -> bool {
+    project.root().join(path.as_str()).symlink_metadata().is_ok() || project.leaves_out(path)
+}
+
+/// A file of the project. One that a symlink takes elsewhere, or that is not checked out, is not read.
+pub(crate) fn read(project: &Project, path: &RelPath) -> Code {
+    let root = project.root();
     let file = root.join(path.as_str());
     let is_inside = || {
         RelPath::below(root, &real_path(&file)).is_some_and(|real| real.inside(".git").is_none())
@@ -21,7 +26,11 @@ pub(crate) fn read(root: &Path, path: &RelPath) -> Code {
     let mut content = Vec::new();
     match file.metadata() {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Code::Gone
+            if project.leaves_out(path) {
+                Code::Unknown
+            } else {
+                Code::Gone
+            }
         }
         Ok(metadata) if metadata.is_file() && metadata.len() <= CODE_BYTES_MAX && is_inside() => {
             std::fs::File::open(&file)
@@ -39,7 +48,7 @@ pub(crate) fn applies(site: &Site, scope: &Scope) -> bool {
 
 /// One phrase for each of `citations` whose code has changed or gone.
 pub(crate) fn cautions(site: &Site, scope: &Scope, citations: &[Citation]) -> Vec<String> {
-    let caution = |cited: &Citation| match read(site.project().root(), cited.path()).drift(cited)? {
+    let caution = |cited: &Citation| match read(site.project(), cited.path()).drift(cited)? {
         Drift::Changed => Some(format!("{} has changed since it was cited", cited.place())),
         Drift::Gone => Some(format!("the cited file {} is gone", cited.path())),
         _ => None,
@@ -65,7 +74,7 @@ pub(crate) fn pin(site: &Site, typed: &str) -> Result<Citation, Failure> {
     let missing =
         || Failure::usage(format!("`{name}` is not a file of this project that can be read"), hint);
     let path = find::project_file(site, &name).ok_or_else(missing)?;
-    let Code::Content(content) = read(site.project().root(), &path) else { return Err(missing()) };
+    let Code::Content(content) = read(site.project(), &path) else { return Err(missing()) };
     Citation::new(path, last.lines()).pinned(&content).map_err(|error| Failure::usage(error, hint))
 }
 

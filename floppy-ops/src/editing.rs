@@ -3,29 +3,16 @@
 use std::fmt;
 
 use floppy_edit::{EditError, Editor, Fields, Whereabouts};
-use floppy_lint::Printer;
 use floppy_model::{
-    Audience, Date, Evidence, Location, Memory, NoteType, Plan, QUOTA_FILE, RelPath, Scope,
-    Subject, Validity, days_between,
+    Audience, Date, Evidence, Memory, NoteType, Plan, RelPath, Scope, Subject, Validity,
+    days_between,
 };
 use floppy_repo::{Side, Site};
 use floppy_text::find_secrets;
 use serde::Serialize;
 
 use crate::write::secret_refusal;
-use crate::{Failure, FailureKind, Outcome, Session, Written, drift, init, lint};
-
-/// What a write can bring about that its author should hear of at once.
-const WATCHED: [&str; 8] = [
-    "index-truncated",
-    "corpus-quota",
-    "half-quota",
-    "note-quota",
-    "pointer-quota",
-    "broken-link",
-    "private-link",
-    "duplicate-slug",
-];
+use crate::{Failure, FailureKind, Outcome, Session, Written, aftermath, drift, init};
 
 /// The fields and the place that a command was given for a note.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -204,7 +191,8 @@ impl Session {
         self.keep_out_of_git(site, &mut plan)?;
         let written = pending.commit(&plan, label)?;
         drop(pending);
-        Ok(Edited { written, detail, warnings: self.warnings(site, editor.memory(), &plan) })
+        let warnings = aftermath::warnings(self, site, &memory, editor.memory(), &plan);
+        Ok(Edited { written, detail, warnings })
     }
 
     /// Adds the ignore rules that a write to a private or common scope needs.
@@ -225,47 +213,6 @@ impl Session {
             self.notice("the private store is not set up here, so this stays on this machine: run `floppy workplace --migrate-local`");
         }
         if scopes.is_empty() { Ok(()) } else { init::ignore_unshared(site, plan) }
-    }
-
-    fn warnings(&self, site: &Site, memory: &Memory, plan: &Plan) -> Vec<String> {
-        const SHOWN: usize = 6;
-        let grows = |location: &Location| {
-            plan.get(location).is_some_and(|change| {
-                let before =
-                    change.moved_from().and_then(|from| plan.get(from)).unwrap_or(change).before();
-                change.after().map(<[u8]>::len) > before.map(<[u8]>::len)
-            })
-        };
-        let grown: Vec<&str> = plan
-            .changes()
-            .filter(|change| grows(change.location()))
-            .filter_map(|change| {
-                memory.layout().half(memory.note(change.location().in_memory()?.as_str())?.path())
-            })
-            .collect();
-        let Some(linter) = lint::linter(site).ok().filter(|_| !plan.is_empty()) else {
-            return Vec::new();
-        };
-        let findings = linter
-            .retain(|rule| WATCHED.contains(&rule))
-            .check(memory, &lint::surroundings(self, site));
-        let is_brought = |found: &&floppy_lint::Diagnostic| match (found.rule(), found.location()) {
-            ("half-quota", _) => {
-                grown.iter().any(|half| found.message().contains(&format!("`{half}`")))
-            }
-            (_, Some(location)) if location.to_string() == QUOTA_FILE => !grown.is_empty(),
-            (rule, location) => location.is_some_and(|location| {
-                grows(location) || rule == "index-truncated" && plan.get(location).is_some()
-            }),
-        };
-        let line = |found: &floppy_lint::Diagnostic| {
-            format!(
-                "{}; {}",
-                floppy_model::clip(&Printer::new().line(found), 240),
-                found.help().unwrap_or_default()
-            )
-        };
-        findings.diagnostics().iter().filter(is_brought).take(SHOWN).map(line).collect()
     }
 }
 

@@ -97,6 +97,14 @@ impl From<Error> for Failure {
                 Kind::Untrusted,
                 "see what it asks for with `floppy trust --dry-run`, and allow it with `floppy trust`",
             ),
+            Error::NotCheckedOut(_) => {
+                (Kind::Refused, "check it out with `git sparse-checkout add FOLDER`, and try again")
+            }
+            Error::SharedHostFolder { .. } => (
+                Kind::Refused,
+                "give this project a folder of its own with `autoMemoryDirectory` in .claude/settings.local.json; if the notes there are this project's, name their folder, as in `floppy import DIR`",
+            ),
+            Error::HeadMoved(_) => (Kind::Conflict, "run this again"),
             Error::Config(_) => (Kind::Config, "correct that line"),
             Error::Unreadable { reason: floppy_model::Unreadable::TooLarge, .. } => {
                 (Kind::Io, "split it into smaller files")

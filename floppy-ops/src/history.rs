@@ -138,18 +138,36 @@ fn walk(
                     File::parse(memory.layout(), path.clone(), Ok(bytes)).note().cloned()
                 }));
             }
-            let by_hand = change
-                .before
-                .is_none()
-                .then(|| holder.git().renamed_from(&commit.id, &change.path))
-                .flatten();
-            slugs
-                .extend(by_hand.and_then(|from| Some(RelPath::new(&from).ok()?.stem().to_owned())));
+            if change.before.is_none()
+                && let Some(new) = after.last()
+            {
+                slugs.extend(renamed_by_hand(holder, memory, &commit, &change.path, new)?);
+            }
         }
         slugs.extend(after.iter().flat_map(|note: &Note| note.replaces()).map(str::to_owned));
         steps.push(Step { commit, before, after });
     }
     Ok(steps)
+}
+
+/// The former slug of a note that `commit` added at `path`. Git's guess counts only if the text is the same.
+fn renamed_by_hand(
+    holder: &Holder,
+    memory: &Memory,
+    commit: &Commit,
+    path: &str,
+    new: &Note,
+) -> Result<Option<String>, Failure> {
+    let from =
+        holder.git().renamed_from(&commit.id, path).and_then(|from| RelPath::new(&from).ok());
+    let Some((from, parent)) = from.zip(commit.parents.first()) else { return Ok(None) };
+    let bytes = holder.git().objects().file(parent, from.as_str())?.unwrap_or_default();
+    let old = File::parse(memory.layout(), new.path().clone(), Ok(bytes));
+    Ok(old.note().filter(|old| has_same_text(old, new)).map(|_| from.stem().to_owned()))
+}
+
+fn has_same_text(old: &Note, new: &Note) -> bool {
+    old.body() == new.body() && old.description() == new.description()
 }
 
 fn events(commit: Option<&Commit>, before: &[Note], after: &[Note]) -> Vec<Event> {
@@ -170,10 +188,8 @@ fn events(commit: Option<&Commit>, before: &[Note], after: &[Note]) -> Vec<Event
     };
     let mut events = Vec::new();
     for new in after {
-        let origin = left.iter().position(|old| {
-            old.slug() == new.slug()
-                || old.body() == new.body() && old.description() == new.description()
-        });
+        let origin =
+            left.iter().position(|old| old.slug() == new.slug() || has_same_text(old, new));
         events.push(match (before.iter().find(|old| old.path() == new.path()), origin) {
             (Some(old), _) => event("changed", new, None, differences(Some(old), new)),
             (None, Some(at)) => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use floppy_import::{Format, Source, Summary, read_review, write_review};
 use floppy_model::{RelPath, Text, count};
-use floppy_repo::{Error, Site, real_path};
+use floppy_repo::{Error, HostLink, Site, real_path};
 use serde::Serialize;
 
 use crate::{Edited, Failure, FailureKind, Session, review_file, store};
@@ -50,6 +50,9 @@ pub fn import(session: &Session, options: &Options) -> Result<Edited<Brought>, F
             "`--link` is for this repository's own auto-memory",
             "give no source, or leave `--link` out",
         ));
+    }
+    if given.is_none() || options.link {
+        site.host_links().iter().try_for_each(HostLink::require_own)?;
     }
     let source = match given.or(own) {
         Some(path) => read(session, site, &path, options.from)?,

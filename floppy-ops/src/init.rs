@@ -63,11 +63,16 @@ pub fn init(session: &Session, options: &Options) -> Result<Initialised, Failure
             "put `public_repo` and `project_key` in .floppy/config, then run `floppy store --migrate`",
         ));
     }
-    let (wired, mut plan) =
-        store.map(|store| stores::wire(session, site, &store)).transpose()?.unwrap_or_default();
+    trust::imply(session, site)?;
+    let linked = match store {
+        Some(store) => stores::wire(session, site, &store)?,
+        None => stores::Linked::default(),
+    };
+    // The store's links may lead to more.
     trust::imply(session, site)?;
 
     let pending = session.begin(site)?;
+    let mut plan = linked.ignore_links(site)?;
     plan.write(Location::Project(RelPath::fixed(Config::PATH)), as_found.config_text(), &config);
     let stubs = [
         (Some(Location::Memory(RelPath::fixed(ROUTER_FILE))), ROUTER),
@@ -117,7 +122,7 @@ pub fn init(session: &Session, options: &Options) -> Result<Initialised, Failure
     ];
     Ok(Initialised {
         memory: site.dir().display().to_string(),
-        store: wired,
+        store: linked.done,
         written,
         next: next.into_iter().flatten().collect(),
     })

@@ -19,12 +19,14 @@
 //! ```
 
 pub mod add;
+mod aftermath;
 pub mod audit;
 pub mod consolidate;
 mod drift;
 pub mod edit;
 mod editing;
 pub mod env;
+pub mod explain;
 mod failure;
 mod find;
 pub mod heat;
@@ -59,4 +61,4 @@ pub use editing::{Attributes, Edited, SCOPES, split_source};
 pub use failure::{Failure, FailureKind};
 pub use outcome::{Outcome, safe_json, safe_text};
 pub use session::{Session, shell_word, today};
-pub use write::Written;
+pub use write::{Pending, Written};

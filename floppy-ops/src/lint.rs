@@ -1,15 +1,14 @@
-//! `lint` and `explain`.
+//! `lint`.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use floppy_lint::{Findings, Level, Levels, Linter, Printer, Surroundings};
-use floppy_model::{Config, Layout, Location, Memory, ROUTER_FILE, RelPath, Text, count};
-use floppy_repo::{Site, StatusFile};
-use floppy_text::nearest;
+use floppy_lint::{Findings, Levels, Linter, Printer, Surroundings};
+use floppy_model::{Location, Memory, ROUTER_FILE, RelPath, Text, count};
+use floppy_repo::{Error, ExposureKind, Site, StatusFile};
 use serde::Serialize;
 
-use crate::{Failure, FailureKind, Outcome, Session, Written, safe_text};
+use crate::{Failure, FailureKind, Outcome, Session, Written, safe_text, wrap};
 
 /// How findings are written.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +34,7 @@ pub struct Linted<'a> {
     pub findings: Findings,
     /// What `--fix` did before they were gathered.
     pub fixed: Option<Fixed>,
-    /// How many findings `--since` left out, because they were there before.
+    /// How many findings `--since` or `--staged` left out, because they were there before.
     earlier: Option<usize>,
     #[serde(skip)]
     site: &'a Site,
@@ -62,14 +61,46 @@ pub fn since<'a>(session: &'a Session, revision: &str) -> Result<Linted<'a>, Fai
     // Before the first commit everything is new, and a pre-commit hook must work then too.
     let past = if revision == "HEAD" { site.committed(&holders) } else { site.past(revision) }?;
     // A scope with no history is not part of the change.
-    let memory = crate::wrap::with_unheld(&past.memory, &now, &holders);
-    let brought =
-        findings.since(&linter.check(&memory, &surroundings_with(session, site, &past.statuses)));
-    let earlier = findings.diagnostics().len() - brought.diagnostics().len();
-    if earlier > 0 {
-        session.notice(format!("left out: {} that {revision} had too", count(earlier, "finding")));
+    let memory = wrap::with_unheld(&past.memory, &now, &holders);
+    let before = linter.check(&memory, &surroundings_with(session, site, &past.statuses));
+    Ok(Linted::brought(session, site, &findings, &before, revision))
+}
+
+/// Checks only what the staged changes bring, by the bytes that `git commit` would commit.
+pub fn staged(session: &Session) -> Result<Linted<'_>, Failure> {
+    let (site, working) = session.load()?;
+    require_router(site, &working)?;
+    let (linter, holders) = (linter(site)?, site.holders());
+    // The project's own repository comes last, and is the one whose hook runs this.
+    let holder = holders.last().ok_or_else(|| Error::NotARepository(site.dir().to_owned()))?;
+    let snapshot = site.staged(holder)?;
+    let mut before = site.committed(&holders)?;
+    before.memory = wrap::with_unheld(&before.memory, &working, &holders);
+    let after = site.after_snapshot(&before, holder, &snapshot, &working)?;
+    let found_before =
+        linter.check(&before.memory, &surroundings_with(session, site, &before.statuses));
+    let mut around = surroundings_with(session, site, &after.statuses);
+    let mut findings = linter.check(&after.memory, &around);
+
+    let mut is_exposed = false;
+    for exposure in site.exposures(holder, &snapshot, "", &working)? {
+        let Some(file) = wrap::exposed_file(holder, &exposure) else { continue };
+        // A secret in the project's code is for the project's own checks.
+        let is_code =
+            matches!(exposure.kind, ExposureKind::Secret(_)) && file.in_memory().is_none();
+        if !is_code
+            && !wrap::is_linted_secret(&exposure, Some(&file), &findings.since(&found_before))
+        {
+            let (_, help) = wrap::exposure_advice(&exposure.kind);
+            around =
+                around.with_exposure(file, &format!("the staged file {}", exposure.kind), &help);
+            is_exposed = true;
+        }
     }
-    Ok(Linted { findings: brought, fixed: None, earlier: Some(earlier), site })
+    if is_exposed {
+        findings = linter.check(&after.memory, &around);
+    }
+    Ok(Linted::brought(session, site, &findings, &found_before, "HEAD"))
 }
 
 /// The repairs that were made.
@@ -121,7 +152,24 @@ impl fmt::Display for Fixed {
     }
 }
 
-impl Linted<'_> {
+impl<'a> Linted<'a> {
+    /// Those of the `findings` that the memory did not have `before`, at `revision`.
+    fn brought(
+        session: &Session,
+        site: &'a Site,
+        findings: &Findings,
+        before: &Findings,
+        revision: &str,
+    ) -> Self {
+        let brought = findings.since(before);
+        let earlier = findings.diagnostics().len() - brought.diagnostics().len();
+        if earlier > 0 {
+            session
+                .notice(format!("left out: {} that {revision} had too", count(earlier, "finding")));
+        }
+        Self { findings: brought, fixed: None, earlier: Some(earlier), site }
+    }
+
     /// The findings in `format`. Nothing in them needs masking.
     pub fn render(&self, format: Format) -> String {
         let in_repository = |location: &Location| {
@@ -230,83 +278,10 @@ pub(crate) fn surroundings(session: &Session, site: &Site) -> Surroundings {
     if site.status_location(StatusFile::Project).is_some() {
         around = around.with_statuses(session.statuses(site));
     }
-    let root = site.project().root().to_owned();
+    let project = site.project().clone();
     if session.past().is_none() {
-        let root = root.clone();
-        around = around.with_code(move |path| crate::drift::read(&root, path));
+        let project = project.clone();
+        around = around.with_code(move |path| crate::drift::read(&project, path));
     }
-    around.with_project(move |path| root.join(path.as_str()).symlink_metadata().is_ok())
+    around.with_project(move |path| crate::drift::exists(&project, path))
 }
-
-/// The manual page of one rule, or the summaries of all.
-#[derive(Debug, Serialize)]
-pub struct Explained {
-    /// The rules, the gravest first.
-    pub rules: Vec<RulePage>,
-}
-
-/// What `explain` says of a rule. It displays as its manual page.
-#[derive(Debug, Serialize)]
-pub struct RulePage {
-    /// Its name.
-    pub name: &'static str,
-    level: &'static str,
-    plain_level: &'static str,
-    summary: String,
-    explanation: String,
-}
-
-/// Explains `rule`, or lists every rule.
-pub fn explain(rule: Option<&str>) -> Result<Explained, Failure> {
-    let linter = Linter::new();
-    let word = |level| match level {
-        Level::Off => "off",
-        Level::Warning => "warning",
-        Level::Error => "error",
-    };
-    let pages =
-        linter.rules().filter(|known| rule.is_none_or(|name| name == known.name())).map(|rule| {
-            RulePage {
-                name: rule.name(),
-                level: word(rule.default_level(&Layout::floppy(Config::default()))),
-                plain_level: word(rule.default_level(&Layout::plain())),
-                summary: floppy_model::one_line(
-                    rule.explanation().split("\n\n").next().unwrap_or_default(),
-                ),
-                explanation: rule.explanation(),
-            }
-        });
-    let rules: Vec<RulePage> = pages.collect();
-    if let Some(name) = rule.filter(|_| rules.is_empty()) {
-        let similar = nearest(name, linter.rules().map(|rule| rule.name()), 1).pop();
-        let hint = similar.map_or("`floppy explain` lists the rules".to_owned(), |rule| {
-            format!("did you mean `{rule}`?")
-        });
-        return Err(Failure::usage(format!("no rule is named `{name}`"), hint));
-    }
-    Ok(Explained { rules })
-}
-
-impl fmt::Display for RulePage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "## {}\n\nIn a floppy memory: {}. In a plain folder: {}.\n",
-            self.name, self.level, self.plain_level
-        )?;
-        writeln!(f, "{}", self.explanation.replace("\n# ", "\n### "))
-    }
-}
-
-impl fmt::Display for Explained {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.rules.as_slice() {
-            [only] => only.fmt(f),
-            all => all.iter().try_for_each(|rule| {
-                writeln!(f, "{:20}{:9}{}", rule.name, rule.level, rule.summary)
-            }),
-        }
-    }
-}
-
-impl Outcome for Explained {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use floppy_index::Tree;
-use floppy_model::{Memory, Plan, QUOTA_FILE, RelPath, Thousands};
+use floppy_model::{Location, Memory, Plan, QUOTA_FILE, RelPath, Thousands};
 use floppy_quota::{Band, CapMove, Fill, Quota, RatchetError, Usage};
 use floppy_repo::StatusFile;
 use serde::Serialize;
@@ -157,6 +157,11 @@ pub fn init(session: &Session) -> Result<Written, Failure> {
         session.notice(
             "quota.lock exists; `floppy quota raise` and `floppy quota tighten` move its caps",
         );
+    }
+    for warning in
+        crate::aftermath::ignored_files(site, &[&Location::Memory(RelPath::fixed(QUOTA_FILE))])
+    {
+        session.notice(warning);
     }
     pending.commit(&plan, "quota init")
 }

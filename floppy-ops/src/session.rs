@@ -156,6 +156,12 @@ impl Session {
         for problem in site.config().problems() {
             self.notice(format!(".floppy/config: {}; the default applies", problem.message));
         }
+        for doubt in site.config().doubts().iter().filter(|doubt| doubt.stops_sync) {
+            self.notice(format!(
+                ".floppy/config: {}, so nothing is synced; {}",
+                doubt.message, doubt.help
+            ));
+        }
     }
 
     /// A command line that works on this session's memory.

@@ -8,7 +8,7 @@ use floppy_repo::{Git, Holding, Site, StatusFile, is_executable, literal, run_wi
 use floppy_report::{Brief, Section};
 
 use crate::start::describe;
-use crate::{Failure, Session, env, lint, lock, store, wrap};
+use crate::{Failure, Session, env, lint, lock, store};
 
 const BUILD_TOOLS: [&str; 16] = [
     "cargo", "rustc", "make", "ninja", "cmake", "bazel", "gradle", "mvn", "go", "npm", "pnpm",
@@ -104,9 +104,9 @@ fn wiring(session: &Session, site: &Site) -> Result<Vec<String>, Failure> {
     let links = store::link(session, true)?;
     let mut lines: Vec<String> = links.done.into_iter().chain(links.faults).collect();
     lines.extend(
-        wrap::wiring_faults(site)
+        store::wiring_faults(site)
             .into_iter()
-            .map(|fault| format!("{}: {}", fault.message, fault.hint)),
+            .map(|fault| format!("{}: {}", fault.message, fault.hint.unwrap_or_default())),
     );
     lines.extend(store::loose_ends(site));
     for holder in site.holders().iter().filter(|holder| holder.holding() != Holding::Code) {

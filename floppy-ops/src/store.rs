@@ -56,7 +56,7 @@ pub fn check_store(session: &Session) -> Result<Wired, Failure> {
     let site = &Site::trusting(session.environment(), None)?;
     let store = public_store(site)?;
     let faults = match store.is_wired() {
-        true => wrap::wiring_faults(session.site()?)
+        true => wrap::wiring_faults(session.site()?)?
             .into_iter()
             .map(|fault| format!("{}: {}", fault.message, fault.hint))
             .collect(),
@@ -76,10 +76,19 @@ pub fn check_store(session: &Session) -> Result<Wired, Failure> {
 
 /// What would make notes go uncommitted with nobody the wiser.
 pub fn wiring_faults(site: &Site) -> Vec<Failure> {
-    wrap::wiring_faults(site)
-        .into_iter()
-        .map(|fault| Failure::refused(fault.message, fault.hint))
-        .collect()
+    match wrap::wiring_faults(site) {
+        Ok(faults) => {
+            faults.into_iter().map(|fault| Failure::refused(fault.message, fault.hint)).collect()
+        }
+        Err(error) => vec![error.into()],
+    }
+}
+
+/// The notes, indexes and records that git ignores, and so would never commit.
+pub fn ignored_files(site: &Site) -> Result<Vec<Failure>, Failure> {
+    let ignored = site.ignored_files(&site.holders())?;
+    let faults = ignored.iter().map(|file| wrap::ignored_fault(site, file));
+    Ok(faults.map(|fault| Failure::refused(fault.message, fault.hint)).collect())
 }
 
 /// What is not lost, but that nobody would otherwise hear of.
@@ -109,7 +118,7 @@ pub fn workplace(session: &Session, migrate: bool, apply: bool) -> Result<Wired,
     };
     let store = site.store(Side::Private)?.ok_or_else(unset)?;
     if let Some(fault) =
-        wrap::wiring_faults(site).into_iter().find(|fault| fault.message.contains("private_repo"))
+        wrap::wiring_faults(site)?.into_iter().find(|fault| fault.message.contains("private_repo"))
     {
         return Err(Failure::refused(fault.message, fault.hint));
     }
@@ -138,9 +147,11 @@ fn wire(
     apply: bool,
 ) -> Result<Wired, Failure> {
     let mut wired = Wired::default();
+    trust::imply(session, site)?;
     if !local.is_empty() && !session.is_dry_run() {
         wired.done = store.prepare(site.project().root())?.done;
     }
+    let pending = session.begin(site)?;
     let mut plan = Plan::new();
     for path in local {
         let (from, to) = (dir.join(path.as_str()), store.scope_dir().join(path.as_str()));
@@ -172,17 +183,20 @@ fn wire(
         );
         return Ok(wired);
     }
-    if let Some(writer) = session.begin(site)?.writer.filter(|_| !plan.is_empty()) {
+    if let Some(writer) = pending.writer.filter(|_| !plan.is_empty()) {
         writer.apply(&plan, "move into the store")?;
     }
     if !session.is_dry_run() && !dir.is_symlink() {
         remove_empty(dir);
     }
-    let (done, mut plan) = stores::wire(session, site, store)?;
-    wired.done.extend(done);
+    let linked = stores::wire(session, site, store)?;
+    // The store's links may lead to more.
     trust::imply(session, site)?;
+    let pending = session.begin(site)?;
+    let mut plan = linked.ignore_links(site)?;
     init::ignore_unshared(site, &mut plan)?;
-    session.begin(site)?.commit(&plan, "wire a store")?;
+    pending.commit(&plan, "wire a store")?;
+    wired.done.extend(linked.done);
     wired
         .done
         .extend(plan.changes().map(|change| format!("ignore the links in {}", change.location())));
@@ -226,7 +240,9 @@ pub fn link(session: &Session, check: bool) -> Result<Wired, Failure> {
     let (site, mut wired) = (session.floppy_site("link")?, Wired::default());
     for link in site.host_links() {
         let (path, target) = (link.path().display(), link.target().display());
-        if link.is_occupied() {
+        if let Err(shared) = link.require_own().map_err(Failure::from) {
+            wired.faults.push(format!("{}: {}", shared.message, shared.hint.unwrap_or_default()));
+        } else if link.is_occupied() {
             wired.faults.push(format!("{path} holds the host's own notes, or leads elsewhere: `floppy import --link` brings them in first"));
         } else if link.is_wired() {
             wired.done.push(format!("{path} leads to {target}"));

@@ -27,9 +27,11 @@ pub fn trust(session: &Session, revoke: bool) -> Result<Trusted, Failure> {
     Ok(Trusted { claims, revoked: revoke, dry_run: session.is_dry_run() })
 }
 
-/// Grants the claims for a command that implies it, and says so.
+/// Grants the claims for a command that implies it, and names each before anything is done there.
 pub(crate) fn imply(session: &Session, site: &Site) -> Result<(), Failure> {
-    if !session.is_dry_run() {
+    if session.is_dry_run() {
+        site.claims().iter().for_each(|claim| session.notice(format!("would trust: {claim}")));
+    } else {
         site.grant()?.iter().for_each(|claim| session.notice(format!("now trusted: {claim}")));
     }
     Ok(())

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use floppy_edit::Revision;
 use floppy_lint::Code;
-use floppy_model::{Citation, Drift, Note, RelPath, count};
+use floppy_model::{Citation, Drift, Memory, Note, RelPath, count};
 use floppy_repo::{Site, literal};
 use serde::Serialize;
 use similar::{DiffTag, TextDiff};
@@ -50,75 +50,98 @@ impl Checked {
     fn has_drifted(&self) -> bool {
         self.citations.iter().any(|cited| matches!(cited.state, "changed" | "gone"))
     }
+
+    fn renewed_citations(&self) -> Result<Vec<String>, Failure> {
+        let not_found = |cited: &Cited| {
+            Failure::refused(
+                format!(
+                    "{} cites {}, which cannot be found, so nothing was renewed",
+                    self.slug, cited.cites
+                ),
+                format!(
+                    "run `floppy edit {} --uncite {}`, with `--cite` for where the code is now",
+                    self.slug, cited.cites
+                ),
+            )
+        };
+        self.citations
+            .iter()
+            .map(|cited| cited.renewed.clone().ok_or_else(|| not_found(cited)))
+            .collect()
+    }
 }
 
 /// Checks one note or all. `confirm` says that the note was read against the code and is true,
 /// and with no name that each drifted one is.
 pub fn verify(session: &Session, name: Option<&str>, confirm: bool) -> Result<Verified, Failure> {
-    let (site, memory) = session.load()?;
+    let site = session.site()?;
+    let deleted = deleted_paths(session, site)?;
+    if !confirm {
+        return check(site, &session.load()?.1, name, &deleted);
+    }
+    // The citations are read under the lock, or a renewal would undo a `--cite` made meanwhile.
+    let renewed =
+        session.edit(&format!("verify {} --confirm", name.unwrap_or("all")), |_, editor| {
+            let verified = check(site, editor.memory(), name, &deleted)?;
+            for note in verified.notes.iter().filter(|note| name.is_some() || note.has_drifted()) {
+                let mut revision = Revision::default();
+                revision.fields.cites = Some(note.renewed_citations()?);
+                revision.fields.as_of = Some(session.today());
+                editor.revise(&note.path, &revision)?;
+            }
+            Ok(verified)
+        })?;
+    Ok(Verified { written: renewed.written, confirmed: true, ..renewed.detail })
+}
+
+fn check(
+    site: &Site,
+    memory: &Memory,
+    name: Option<&str>,
+    deleted: &BTreeSet<String>,
+) -> Result<Verified, Failure> {
     let notes: Vec<&Note> = match name {
-        Some(name) => vec![find::living(site, &memory, name)?],
+        Some(name) => vec![find::living(site, memory, name)?],
         None => memory.notes().filter(|note| drift::applies(site, note.scope())).collect(),
     };
-    let deleted = deleted_paths(session, site)?;
-    let check = |note: &&Note| Checked {
+    let checked = notes.iter().map(|note| Checked {
         slug: note.slug().to_owned(),
         path: note.path().clone(),
         citations: note.values("cites").into_iter().map(|item| cited(site, item)).collect(),
-        gone: gone_paths(site, note, &deleted),
-    };
-    let shown = notes
-        .iter()
-        .map(check)
-        .filter(|note| name.is_some() || note.has_drifted() || !note.gone.is_empty());
-    let mut verified = Verified {
+        gone: gone_paths(site, note, deleted),
+    });
+    let shown =
+        checked.filter(|note| name.is_some() || note.has_drifted() || !note.gone.is_empty());
+    Ok(Verified {
         notes: shown.collect(),
         checked: notes.len(),
         written: Written::default(),
-        confirmed: confirm,
-    };
-    if confirm {
-        let renewed = session.edit(&format!("verify {} --confirm", name.unwrap_or("all")), |_, editor| {
-            for note in verified.notes.iter().filter(|note| name.is_some() || note.has_drifted()) {
-                let cites = note.citations.iter().map(|cited| {
-                    cited.renewed.clone().ok_or_else(|| {
-                        Failure::refused(
-                            format!("{} cites {}, which cannot be found, so nothing was renewed", note.slug, cited.cites),
-                            format!("run `floppy edit {} --uncite {}`, with `--cite` for where the code is now", note.slug, cited.cites),
-                        )
-                    })
-                });
-                let mut revision = Revision::default();
-                (revision.fields.cites, revision.fields.as_of) = (Some(cites.collect::<Result<_, _>>()?), Some(session.today()));
-                editor.revise(&note.path, &revision)?;
-            }
-            Ok(())
-        })?;
-        verified.written = renewed.written;
-    }
-    Ok(verified)
+        confirmed: false,
+    })
 }
 
 fn cited(site: &Site, item: &str) -> Cited {
     let unknown =
         |cites: String| Cited { cites, state: "unreadable", now: None, diff: None, renewed: None };
     let Ok(citation) = item.parse::<Citation>() else { return unknown(item.to_owned()) };
-    let root = site.project().root();
-    let Some(found) = drift::read(root, citation.path()).drift(&citation) else {
+    let Some(found) = drift::read(site.project(), citation.path()).drift(&citation) else {
         return unknown(citation.place());
     };
     let renamed =
         || RelPath::new(&site.project().git().ok()?.renamed_to(citation.path().as_str())?).ok();
     let path =
         (found == Drift::Gone).then(renamed).flatten().unwrap_or_else(|| citation.path().clone());
-    let content = match drift::read(root, &path) {
+    let content = match drift::read(site.project(), &path) {
         Code::Content(content) => Some(content),
         _ => None,
     };
     let (lines, diff) = match (citation.drift(content.as_deref()), &content) {
         (Drift::Moved(lines), _) => (Some(lines), None),
         (Drift::Changed, Some(content)) => {
-            change(site, &citation, content).unwrap_or((citation.lines(), None))
+            let (lines, diff) =
+                change(site, &citation, content).unwrap_or((citation.lines(), None));
+            // A cloned note may cite a file that was once tracked, and is now the user's own.
+            (lines, diff.filter(|_| site.may_quote(&path)))
         }
         _ => (citation.lines(), None),
     };
@@ -224,7 +247,7 @@ fn gone_paths(site: &Site, note: &Note, deleted: &BTreeSet<String>) -> Vec<Strin
     };
     let gone = paths
         .filter(was_tracked)
-        .filter(|path| site.project().root().join(path).symlink_metadata().is_err());
+        .filter(|path| RelPath::new(path).is_ok_and(|path| !drift::exists(site.project(), &path)));
     gone.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
@@ -240,7 +263,7 @@ impl fmt::Display for Verified {
             for Cited { cites, state, now, diff, .. } in &note.citations {
                 let now = now.as_ref().map(|place| format!(", now at {place}")).unwrap_or_default();
                 let unseen = if *state == "changed" && diff.is_none() {
-                    "; the cited version was never committed here"
+                    "; git has no diff to show"
                 } else {
                     ""
                 };

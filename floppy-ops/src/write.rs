@@ -83,18 +83,14 @@ impl Outcome for Written {
 }
 
 /// A write that has begun. It holds the lock, so what is read now is what the plan will meet.
-pub(crate) struct Pending<'a> {
+#[derive(Debug)]
+pub struct Pending<'a> {
     pub(crate) writer: Option<Writer<'a>>,
 }
 
 impl Session {
-    /// Applies a plan for files that only the caller changes, as one operation.
-    pub fn apply(&self, plan: &Plan, label: &str) -> Result<Written, Failure> {
-        self.begin(self.site()?)?.commit(plan, label)
-    }
-
     /// Takes the write lock, unless this is a dry run.
-    pub(crate) fn begin<'a>(&self, site: &'a Site) -> Result<Pending<'a>, Failure> {
+    pub fn begin<'a>(&self, site: &'a Site) -> Result<Pending<'a>, Failure> {
         let writer = (!self.is_dry_run()).then(|| site.writer()).transpose()?;
         writer.iter().flat_map(Writer::recovered).for_each(|line| self.notice(line));
         Ok(Pending { writer })
@@ -103,8 +99,10 @@ impl Session {
 
 impl Pending<'_> {
     /// Applies `plan`, unless it brings a secret.
-    pub(crate) fn commit(&self, plan: &Plan, label: &str) -> Result<Written, Failure> {
-        new_secret(plan).map_or(Ok(()), |kind| Err(secret_refusal(kind)))?;
+    pub fn commit(&self, plan: &Plan, label: &str) -> Result<Written, Failure> {
+        if let Some(kind) = new_secret(plan) {
+            return Err(secret_refusal(kind));
+        }
         let applied = self
             .writer
             .as_ref()
@@ -115,7 +113,7 @@ impl Pending<'_> {
 }
 
 /// A secret that is already in the files may stay: refusing it would block the edit that removes it.
-pub(crate) fn new_secret(plan: &Plan) -> Option<&'static str> {
+fn new_secret(plan: &Plan) -> Option<&'static str> {
     let secrets = |bytes: Option<&[u8]>| {
         let text = Text::decode(bytes.unwrap_or_default().to_vec()).unwrap_or_default();
         let found = find_secrets(text.as_str()).into_iter();

@@ -4,19 +4,32 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::files::{real_path, text_at};
+use crate::rival::rival;
 use crate::trust::Trust;
 use crate::{Environment, Project};
 
 /// The host cuts a longer folder name here and adds a hash of its own.
 const NAME_MAX: usize = 200;
 
-/// The folder where the host keeps its sessions for the work tree at `root`.
-pub(crate) fn project_dir(environment: &Environment, root: &Path) -> PathBuf {
+/// The name that the host makes of a path.
+fn folder_name(root: &Path) -> String {
     // The host replaces UTF-16 units, so a character outside the BMP gives two dashes.
     let fold = |unit: u16| {
         u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from)
     };
-    let name: String = root.to_string_lossy().encode_utf16().map(fold).collect();
+    root.to_string_lossy().encode_utf16().map(fold).collect()
+}
+
+/// The part of that name by which floppy finds the host's folder.
+pub(crate) fn folder_key(root: &Path) -> String {
+    let mut name = folder_name(root);
+    name.truncate(NAME_MAX);
+    name
+}
+
+/// The folder where the host keeps its sessions for the work tree at `root`.
+pub(crate) fn project_dir(environment: &Environment, root: &Path) -> PathBuf {
+    let name = folder_name(root);
     let projects = environment.claude_dir.join("projects");
     if name.len() <= NAME_MAX {
         return projects.join(name);
@@ -46,14 +59,17 @@ pub(crate) fn chosen_dir(
     let in_project = ["settings.local.json", "settings.json"].into_iter();
     in_project
         .filter_map(|name| setting(project.root().join(".claude").join(name)))
-        .find(|dir| project.root() == environment.home || trust.allows_path(dir))
+        .find(|dir| project.root() == environment.home || trust.allows_detour(dir))
         .or_else(|| setting(environment.claude_dir.join("settings.json")))
 }
 
 /// The auto-memory folder of `project`, if it exists.
 pub(crate) fn find(environment: &Environment, project: &Project, trust: &Trust) -> Option<PathBuf> {
     let chosen = chosen_dir(environment, project, trust);
-    let usual = [project.main_root(), project.root()]
-        .map(|root| project_dir(environment, root).join("memory"));
+    let usual = [project.main_root(), project.root()].into_iter().filter_map(|root| {
+        let dir = project_dir(environment, root).join("memory");
+        // Behind another project's link is that project's own memory.
+        (!dir.is_symlink() || rival(&dir, root).is_none()).then_some(dir)
+    });
     chosen.into_iter().chain(usual).find(|dir| dir.is_dir())
 }

@@ -1,91 +1,149 @@
-//! Commits named files with the git program, so that the user's hooks and signing run.
+//! Commits a snapshot with the git program, so that the user's hooks and signing run.
 
-use std::fs::File;
-use std::io::{Seek, Write};
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::time::Duration;
 
 use crate::error::At;
-use crate::history::literal;
-use crate::{Error, Holder, Holding, Uncommitted};
+use crate::trees::{Delta, Edits, Scratch};
+use crate::{Error, Holder, Holding, Purpose, Snapshot, Uncommitted};
 
 /// Set in a store whose first commit was made here and has not been pushed.
 pub(crate) const UNPUSHED_ROOT: &str = "floppy.unpushedRoot";
 
-/// A repository's turn to commit and sync. The operating system frees it if the process dies.
-#[derive(Debug)]
-pub struct Turn {
-    _lock: File,
-}
-
-impl Turn {
-    pub(crate) fn take(git_dir: &Path, patience: Duration) -> Result<Self, Error> {
-        let path = git_dir.join("floppy.turn");
-        let (file, begun) = (File::create(&path).at("create", &path)?, Instant::now());
-        while let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            if begun.elapsed() >= patience {
-                return Err(Error::Busy(patience.as_secs()));
-            }
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        Ok(Self { _lock: file })
-    }
+/// How a commit ended, if git made no objection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Committed {
+    /// It was made, and has this hash.
+    As(String),
+    /// The snapshot changes nothing.
+    Nothing,
+    /// A hook changed what was committed, that was not accepted, and the commit was taken back.
+    TakenBack,
 }
 
 impl Holder {
-    /// Waits until no other floppy is committing here, as one for another project may be in a store.
-    pub fn turn(&self) -> Result<Turn, Error> {
-        Turn::take(self.project.git_dir().unwrap_or(self.project.root()), Duration::from_secs(120))
-    }
-
-    /// The git operation that is under way here, if any.
-    pub fn interruption(&self) -> Option<&'static str> {
-        let signs = [
-            ("rebase-merge", "rebase"),
-            ("rebase-apply", "rebase"),
-            ("MERGE_HEAD", "merge"),
-            ("CHERRY_PICK_HEAD", "cherry-pick"),
-            ("REVERT_HEAD", "revert"),
-        ];
-        let dir = self.project.git_dir()?;
-        signs.into_iter().find(|(file, _)| dir.join(file).exists()).map(|(_, operation)| operation)
-    }
-
     /// Commits these files and no others, and gives the hash. If it fails, nothing stays staged by it.
     pub fn commit(&self, message: &str, files: &[&Uncommitted]) -> Result<String, Error> {
-        let git = self.git();
-        let is_first = git.resolve("HEAD").is_none();
-        let untracked =
-            || files.iter().filter(|file| file.is_untracked).map(|file| file.path.to_string());
-        self.feed(&["update-index", "--add", "-z", "--stdin"], untracked())?;
-        let arguments = [
-            "commit",
-            "--quiet",
-            "--only",
-            &format!("--message={message}"),
-            "--pathspec-from-file=-",
-            "--pathspec-file-nul",
-        ];
-        if let Err(error) =
-            self.feed(&arguments, files.iter().map(|file| literal(file.path.as_str())))
-        {
-            self.feed(&["update-index", "--force-remove", "-z", "--stdin"], untracked()).ok();
-            return Err(error);
+        let snapshot = self.snapshot(files, &BTreeMap::new(), Purpose::Commit)?;
+        match self.commit_snapshot(message, &snapshot, |_| true)? {
+            Committed::As(id) => Ok(id),
+            Committed::Nothing | Committed::TakenBack => Err(Error::Git {
+                command: "commit".to_owned(),
+                output: "nothing to commit".to_owned(),
+            }),
         }
-        if is_first && self.holding() != Holding::Code {
-            git.run(&["config", UNPUSHED_ROOT, "true"])?;
-        }
-        git.run(&["rev-parse", "HEAD"])
     }
 
-    /// Paths go by standard input, since there may be more of them than a command line holds.
-    fn feed(&self, arguments: &[&str], paths: impl Iterator<Item = String>) -> Result<(), Error> {
-        let write = || {
-            let mut input = tempfile::tempfile()?;
-            input.write_all(paths.map(|path| path + "\0").collect::<String>().as_bytes())?;
-            input.rewind()?;
-            self.git().command(arguments).stdin(input).output()
-        };
-        crate::git::checked(arguments, write().at("run", Path::new("git"))?).map(drop)
+    /// Commits exactly a snapshot that was taken for [`Purpose::Commit`]. What others have staged stays staged.
+    ///
+    /// If a hook commits something else, such as formatted files, `accepts` is asked about that.
+    pub fn commit_snapshot(
+        &self,
+        message: &str,
+        snapshot: &Snapshot,
+        accepts: impl FnOnce(&Snapshot) -> bool,
+    ) -> Result<Committed, Error> {
+        let git = self.git();
+        let base = git.tree_or_empty(snapshot.base.as_deref())?;
+        let staged = git.staged_deltas(&base)?;
+        let mut stage = snapshot.edits();
+        let mut unstage: Edits = snapshot
+            .deltas
+            .iter()
+            .map(|delta| (delta.path.clone(), delta.before.clone()))
+            .collect();
+        for delta in staged.iter().filter(|delta| snapshot.paths.contains(&delta.path)) {
+            stage.entry(delta.path.clone()).or_insert_with(|| delta.before.clone());
+            unstage.insert(delta.path.clone(), delta.after.clone());
+        }
+        // Staging comes first. After a kill, an index that lagged behind HEAD would undo the commit.
+        git.edit_index(&stage)?;
+        if snapshot.is_empty() {
+            return Ok(Committed::Nothing);
+        }
+        if let Err(error) = self.run_commit(message, snapshot, &base) {
+            if git.head()? == snapshot.base {
+                git.edit_index(&unstage)?;
+            }
+            return Err(error);
+        }
+        if snapshot.base.is_none() && self.holding() != Holding::Code {
+            git.run(&["config", UNPUSHED_ROOT, "true"])?;
+        }
+
+        let head = git.run(&["rev-parse", "HEAD"])?;
+        let parent = git.ask(&["rev-parse", "--verify", "--quiet", &format!("{head}^")])?;
+        let made = Snapshot::new(git.unreplaced(), parent.clone(), git.deltas(&base, &head)?);
+        if let Some(other) = parent.as_deref().filter(|_| parent != snapshot.base) {
+            // Another commit came just before this one or just after. Only one that came before is undone by it.
+            if git.deltas(&base, other)?.iter().any(|delta| !made.paths.contains(&delta.path)) {
+                self.take_back(&head, Some(other))?;
+                return Err(Error::HeadMoved(git.root().to_owned()));
+            }
+        } else if made.deltas != snapshot.deltas && !accepts(&made) {
+            self.take_back(&head, parent.as_deref())?;
+            git.edit_index(&unstage)?;
+            return Ok(Committed::TakenBack);
+        }
+        git.edit_index(&changes_by_hooks(snapshot, &made))?;
+        // This only spares the next git command from reading the files again.
+        git.succeeds(&["update-index", "-q", "--refresh"]);
+        Ok(Committed::As(head))
     }
+
+    /// Commits from an index of its own, which is what the hooks see and may change.
+    fn run_commit(&self, message: &str, snapshot: &Snapshot, base: &str) -> Result<(), Error> {
+        let scratch = Scratch::empty(self.git())?;
+        self.copy_index(&scratch)?;
+        scratch.git().run(&["read-tree", "-m", "-i", base])?;
+        scratch.edit(&snapshot.edits())?;
+        if self.git().head()? != snapshot.base {
+            return Err(Error::HeadMoved(self.git().root().to_owned()));
+        }
+        let arguments = ["commit", "--quiet", &format!("--message={message}")];
+        scratch.git().run_within(&arguments, Duration::MAX).map(drop)
+    }
+
+    /// The copy knows which files are unchanged and which are not checked out, as hooks expect.
+    fn copy_index(&self, scratch: &Scratch) -> Result<(), Error> {
+        let index = self.git_dir().join("index");
+        let copy = scratch.dir().join("index");
+        let copied = || {
+            let written = fs::metadata(&index)?.modified()?;
+            fs::copy(&index, &copy)?;
+            // Git tells by this time whether a file may have changed just as it was recorded.
+            File::options().write(true).open(&copy)?.set_modified(written)
+        };
+        match copied() {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            result => result.at("copy", &index),
+        }
+    }
+
+    /// Moves the branch off a commit that was just made. No file changes.
+    fn take_back(&self, commit: &str, parent: Option<&str>) -> Result<(), Error> {
+        let command = ["update-ref", "-m", "floppy: take back a commit"];
+        let arguments = match parent {
+            Some(parent) => ["HEAD", parent, commit],
+            None => ["-d", "HEAD", commit],
+        };
+        self.git().run(&[command, arguments].concat()).map(drop)
+    }
+}
+
+/// The entries in which the commit that was `made` differs from the snapshot.
+fn changes_by_hooks(snapshot: &Snapshot, made: &Snapshot) -> Edits {
+    let intended = snapshot.edits();
+    let mut edits = made.edits();
+    let committed: BTreeSet<String> = edits.keys().cloned().collect();
+    edits.retain(|path, entry| intended.get(path) != Some(entry));
+    for Delta { path, before, .. } in &snapshot.deltas {
+        if !committed.contains(path) {
+            edits.insert(path.clone(), before.clone());
+        }
+    }
+    edits
 }

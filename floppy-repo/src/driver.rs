@@ -47,7 +47,7 @@ impl Site {
         let command = format!(
             "f='{program}'; command -v \"$f\" >/dev/null || f=floppy; if command -v \"$f\" >/dev/null; then \"$f\" merge-driver -- %O %A %B %P; else git merge-file %A %O %B; fi"
         );
-        if holder.git().setting(KEY).as_ref() != Some(&command) {
+        if holder.git().setting(KEY)?.as_ref() != Some(&command) {
             holder.git().run(&["config", KEY, &command])?;
         }
         Ok(())
@@ -59,11 +59,8 @@ impl Site {
             .path_of(&Location::Memory(RelPath::fixed(ROUTER_FILE)))
             .or_else(|| holder.path_of(&self.status_location(StatusFile::Project)?));
         let is_sent = |path: String| {
-            holder
-                .git()
-                .run(&["check-attr", "merge", "--", &path])
-                .is_ok_and(|line| line.ends_with(": floppy"))
+            holder.git().attribute("merge", &path).is_ok_and(|driver| driver == "floppy")
         };
-        holder.git().setting(KEY).is_some() && file.is_none_or(is_sent)
+        matches!(holder.git().setting(KEY), Ok(Some(_))) && file.is_none_or(is_sent)
     }
 }

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use floppy_model::fingerprint;
 
-use crate::Error;
 use crate::error::At;
+use crate::{Error, Project};
 
 /// The folders and the machine that floppy works in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Environment {
     /// Where the search for a project starts.
@@ -31,6 +31,8 @@ pub struct Environment {
     pub program: PathBuf,
     /// The age at which a wrap lock is stale.
     pub lock_age_max: Duration,
+    /// The index of the commit that is being made, as git names it to its hooks.
+    pub git_index: Option<PathBuf>,
 }
 
 impl Environment {
@@ -46,10 +48,12 @@ impl Environment {
             hostname: gethostname::gethostname().to_string_lossy().into_owned(),
             program: "floppy".into(),
             lock_age_max: Duration::from_secs(30 * 60),
+            git_index: None,
         }
     }
 
-    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME`, `CLAUDE_CONFIG_DIR`, `CODEX_HOME` and `WRAP_LOCK_MAX_AGE_MIN`.
+    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME`, `CLAUDE_CONFIG_DIR`, `CODEX_HOME`,
+    /// `WRAP_LOCK_MAX_AGE_MIN` and `GIT_INDEX_FILE`.
     pub fn from_process() -> Result<Self, Error> {
         let cwd = env::current_dir().at("find", Path::new("the working directory"))?;
         let home = env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(env::temp_dir);
@@ -71,6 +75,8 @@ impl Environment {
             lock_age_max: minutes.map_or(defaults.lock_age_max, |minutes| {
                 Duration::from_secs(u64::from(minutes) * 60)
             }),
+            git_index: env::var_os("GIT_INDEX_FILE")
+                .map(|file| Project::around(&cwd).root().join(file)),
             ..defaults
         })
     }
@@ -81,7 +87,11 @@ impl Environment {
         if !cwd.is_dir() {
             return Err(Error::NotAFolder(dir.to_owned()));
         }
-        Ok(Self { cwd, ..self.clone() })
+        let mut moved = Self { cwd, ..self.clone() };
+        if Project::around(&moved.cwd) != Project::around(&self.cwd) {
+            moved.git_index = None;
+        }
+        Ok(moved)
     }
 
     /// A path from a settings file, read from `base`. `~` and `$HOME` expand only as its first part.

@@ -21,9 +21,23 @@ pub enum Error {
     /// The work needs git, and the project is not in a repository.
     #[error("{} is not in a git repository", .0.display())]
     NotARepository(PathBuf),
-    /// The repository asks for something outside itself.
-    #[error("{0} is outside this repository, and is not trusted")]
+    /// The repository asks for something outside itself, or for a file that git ignores.
+    #[error("{0} is not one of this repository's files, and is not trusted")]
     Untrusted(String),
+    /// A sparse checkout leaves a file or a folder out, so it cannot be changed here.
+    #[error("{} is in the repository, but is not checked out here", .0.display())]
+    NotCheckedOut(PathBuf),
+    /// Claude Code keeps two projects' memories in one folder.
+    #[error("Claude Code uses {} for {} too, since the two paths give one folder name", .folder.display(), .project.display())]
+    SharedHostFolder {
+        /// The host's folder.
+        folder: PathBuf,
+        /// The other project.
+        project: PathBuf,
+    },
+    /// Something else moved `HEAD` while floppy was working from it.
+    #[error("something else committed in {} meanwhile, so floppy stood back", .0.display())]
+    HeadMoved(PathBuf),
     /// A value in the config cannot be used.
     #[error(".floppy/config: {0}")]
     Config(String),

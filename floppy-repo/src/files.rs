@@ -75,6 +75,24 @@ pub(crate) fn create_private_dir(dir: &Path) -> Result<(), Error> {
     builder.recursive(true).create(dir).at("create", dir)
 }
 
+/// A temporary folder that only its owner can enter.
+pub(crate) fn private_temp_dir() -> Result<tempfile::TempDir, Error> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("floppy-").tempdir().at("create a folder in", &std::env::temp_dir())
+}
+
+pub(crate) fn remove_if_there(path: &Path) -> Result<(), Error> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    match fs::remove_file(path) {
+        Err(error) if !matches!(error.kind(), NotFound | NotADirectory) => {
+            Err(error).at("remove", path)
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Replaces one of floppy's own files in one step.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let dir = path.parent().unwrap_or(path);

@@ -1,13 +1,15 @@
 //! The git program.
 
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::Error;
 use crate::error::At;
+use crate::{Error, fault, process};
 
 /// Git sets these for its hooks. Inherited, they would aim a command at the wrong repository.
 const REPOSITORY_VARIABLES: [&str; 6] = [
@@ -19,11 +21,15 @@ const REPOSITORY_VARIABLES: [&str; 6] = [
     "GIT_PREFIX",
 ];
 
+/// Only the reflog of a remote's branch tells which commits a force-push has removed from it.
+pub(crate) const KEEP_REFLOGS: &str = "core.logAllRefUpdates=true";
+
 /// Runs git in one work tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Git {
     root: PathBuf,
     limit: Option<Duration>,
+    variables: Vec<(&'static str, OsString)>,
 }
 
 /// A file that differs from `HEAD` or is not tracked.
@@ -56,7 +62,19 @@ pub struct Position {
 
 impl Git {
     pub(crate) fn at(root: &Path) -> Self {
-        Self { root: root.to_owned(), limit: None }
+        Self { root: root.to_owned(), limit: None, variables: Vec::new() }
+    }
+
+    /// The same, with one more environment variable.
+    pub(crate) fn with(&self, name: &'static str, value: impl AsRef<OsStr>) -> Self {
+        let mut git = self.clone();
+        git.variables.push((name, value.as_ref().to_owned()));
+        git
+    }
+
+    /// The same, seeing objects as they are stored and pushed, whatever `git replace` says.
+    pub(crate) fn unreplaced(&self) -> Self {
+        self.with("GIT_NO_REPLACE_OBJECTS", "1")
     }
 
     /// The same, stopping any command that takes longer than `limit`.
@@ -85,9 +103,27 @@ impl Git {
             .collect()
     }
 
-    /// Whether git ignores a path, tracked or not.
+    /// Whether git ignores a path, tracked or not. False if git fails; see [`Git::matches_ignore_rule`].
     pub fn ignores(&self, path: &str) -> bool {
-        self.succeeds(&["check-ignore", "--quiet", "--no-index", "--", &format!("./{path}")])
+        self.matches_ignore_rule(path).unwrap_or(false)
+    }
+
+    /// Whether an ignore rule matches a path, tracked or not.
+    pub fn matches_ignore_rule(&self, path: &str) -> Result<bool, Error> {
+        let path = format!("./{path}");
+        Ok(self.ask(&["check-ignore", "--quiet", "--no-index", "--", &path])?.is_some())
+    }
+
+    /// The value of one of a path's attributes, or `set`, `unset` or `unspecified`.
+    pub(crate) fn attribute(&self, name: &str, path: &str) -> Result<String, Error> {
+        let printed = self.run(&["check-attr", "-z", name, "--", path])?;
+        Ok(printed.split('\0').nth(2).unwrap_or_default().to_owned())
+    }
+
+    /// Fetches every branch of the default remote, giving up after `limit`.
+    pub fn fetch(&self, limit: Duration) -> Result<(), Error> {
+        let arguments = ["-c", KEEP_REFLOGS, "fetch", "--quiet", "--prune", "--no-tags"];
+        self.run_within(&arguments, limit).map(drop)
     }
 
     pub(crate) fn status(&self, options: &[&str]) -> Result<Position, Error> {
@@ -116,35 +152,57 @@ impl Git {
         Ok(position)
     }
 
-    /// One value of its config.
-    pub(crate) fn setting(&self, key: &str) -> Option<String> {
-        self.run(&["config", "--get", key]).ok()
+    /// One value of its config, unless it is not set.
+    pub(crate) fn setting(&self, key: &str) -> Result<Option<String>, Error> {
+        self.ask(&["config", "--get", key])
+    }
+
+    /// Whether a boolean of its config is set and true.
+    pub(crate) fn is_on(&self, key: &str) -> Result<bool, Error> {
+        let value = self.ask(&["config", "--type=bool", "--get", key])?;
+        Ok(value.as_deref() == Some("true"))
     }
 
     /// What git prints, without the last newline.
     pub(crate) fn run(&self, arguments: &[&str]) -> Result<String, Error> {
-        match self.limit {
-            Some(limit) => self.run_within(arguments, limit),
-            None => {
-                checked(arguments, self.command(arguments).output().at("run", Path::new("git"))?)
-            }
-        }
+        self.feed(arguments, &[]).map(|printed| text_of(&printed))
     }
 
-    /// As [`Git::run`], for a command that uses the network and may never end.
+    /// As [`Git::run`], for a command that answers "no" by exiting with 1.
+    pub(crate) fn ask(&self, arguments: &[&str]) -> Result<Option<String>, Error> {
+        let output = self.output(arguments, &[])?;
+        if output.status.code() == Some(1) {
+            return Ok(None);
+        }
+        checked(arguments, output).map(|printed| Some(text_of(&printed)))
+    }
+
+    /// As [`Git::run`], for a command that uses the network or runs hooks, and may never end.
     pub(crate) fn run_within(&self, arguments: &[&str], limit: Duration) -> Result<String, Error> {
-        let (status, printed) = crate::process::run_within(&mut self.command(arguments), limit)
-            .at("run", Path::new("git"))?;
-        let late =
-            || Error::Git { command: verb(arguments), output: format!("no answer in {limit:?}") };
-        checked(
-            arguments,
-            Output {
-                status: status.ok_or_else(late)?,
-                stdout: printed.into_bytes(),
-                stderr: Vec::new(),
-            },
-        )
+        self.clone().within(Some(limit)).run(arguments)
+    }
+
+    /// The bytes that git prints for `input`. Lists go this way, as a command line holds too few.
+    pub(crate) fn feed(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, Error> {
+        checked(arguments, self.output(arguments, input)?)
+    }
+
+    pub(crate) fn output(&self, arguments: &[&str], input: &[u8]) -> Result<Output, Error> {
+        let run = || {
+            fault::point()?;
+            let mut command = self.command(arguments);
+            if !input.is_empty() {
+                command.stdin(input_file(input)?);
+            }
+            match self.limit {
+                Some(limit) => process::output_within(&mut command, limit),
+                None => command.output().map(Some),
+            }
+        };
+        run().at("run", Path::new("git"))?.ok_or_else(|| Error::Git {
+            command: verb(arguments),
+            output: format!("no answer in {:?}", self.limit.unwrap_or_default()),
+        })
     }
 
     /// The remotes' branches, the most recently changed first, each with its day.
@@ -203,18 +261,40 @@ impl Git {
         for variable in REPOSITORY_VARIABLES {
             command.env_remove(variable);
         }
+        command.envs(self.variables.iter().cloned());
         command
     }
 }
 
-pub(crate) fn checked(arguments: &[&str], output: Output) -> Result<String, Error> {
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned();
-    if output.status.success() {
-        return Ok(text(&output.stdout));
-    }
+/// `input` as a file, from which a process can read it with no risk of a full pipe.
+pub(crate) fn input_file(input: &[u8]) -> io::Result<std::fs::File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(input)?;
+    file.rewind()?;
+    Ok(file)
+}
 
-    let output = format!("{}\n{}", text(&output.stdout), text(&output.stderr)).trim().to_owned();
-    Err(Error::Git { command: verb(arguments), output })
+/// Each item followed by `end`, as git reads a list.
+pub(crate) fn list_input(items: impl IntoIterator<Item = impl AsRef<str>>, end: u8) -> Vec<u8> {
+    let mut input = Vec::new();
+    for item in items {
+        input.extend(item.as_ref().as_bytes());
+        input.push(end);
+    }
+    input
+}
+
+pub(crate) fn text_of(printed: &[u8]) -> String {
+    String::from_utf8_lossy(printed).trim_end_matches('\n').to_owned()
+}
+
+pub(crate) fn checked(arguments: &[&str], output: Output) -> Result<Vec<u8>, Error> {
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let said = format!("{}\n{}", text_of(&output.stdout), text_of(&output.stderr));
+    let said = if said.trim().is_empty() { output.status.to_string() } else { said };
+    Err(Error::Git { command: verb(arguments), output: said.trim().to_owned() })
 }
 
 fn verb(arguments: &[&str]) -> String {

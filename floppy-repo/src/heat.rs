@@ -8,7 +8,7 @@ use floppy_heat::HeatLog;
 use floppy_model::{Date, Location, RelPath, Text};
 
 use crate::error::At;
-use crate::files::read_text;
+use crate::files::{read_text, real_path};
 use crate::{Error, Site};
 
 const LOG: &str = ".floppy/heat.log";
@@ -66,9 +66,15 @@ impl Site {
     }
 
     /// Where the heat log is: in the checkout, or for a plain folder with floppy's state.
-    fn heat_path(&self) -> Result<PathBuf, Error> {
+    pub(crate) fn heat_path(&self) -> Result<PathBuf, Error> {
         if self.layout.is_plain() {
             return Ok(self.state_path().join("heat.log"));
+        }
+        // Every `show` appends to it, so a link to any other file needs trust.
+        let named = self.project.root().join(LOG);
+        let real = real_path(&named);
+        if named.is_symlink() && !self.trust.allows_claimed(&real) {
+            return Err(Error::Untrusted(format!("`{LOG}`, which leads to {},", real.display())));
         }
         self.reach(&Location::Project(RelPath::fixed(LOG)))
     }

@@ -53,6 +53,11 @@ impl Holder {
         &self.git
     }
 
+    /// The git folder of its work tree. Only a repository is ever a holder.
+    pub(crate) fn git_dir(&self) -> &Path {
+        self.project.git_dir().unwrap_or(self.project.root())
+    }
+
     /// The path in it of the memory's folder `scope`, if that starts here. `""` is the whole memory.
     pub fn dir_of(&self, scope: &str) -> Option<&str> {
         self.mounts().find(|(prefix, _)| *prefix == scope).map(|(_, dir)| dir)

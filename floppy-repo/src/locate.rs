@@ -1,10 +1,12 @@
 //! Finds the memory for a working directory, in every layout.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use floppy_model::{Config, Layout, Text};
+use floppy_model::{Config, Layout, RelPath, Text};
 
-use crate::files::{read_text, real_path};
+use crate::absent::tracked_text_at;
+use crate::files::real_path;
 use crate::trust::Trust;
 use crate::{Claim, Environment, Error, Origin, Project, Site, auto_memory};
 
@@ -41,13 +43,17 @@ impl Site {
     }
 
     fn or_auto_memory(self) -> Result<Self, Error> {
-        let withheld = self.untrusted().into_iter().find(|_| !self.trust.is_granting());
-        let has_files = || self.dir.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-        if self.trust.allows_path(&self.dir) && has_files() {
+        let has_files = self.dir.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+        if self.allows_dir() && has_files {
             return Ok(self);
         }
-        if let Some(claim) = withheld {
+        if let Some(claim) = self.untrusted().first().filter(|_| !self.trust.is_granting()) {
             return Err(Error::Untrusted(claim.to_string()));
+        }
+        if RelPath::below(self.project.root(), &self.dir)
+            .is_some_and(|dir| self.project.leaves_out(&dir))
+        {
+            return Err(Error::NotCheckedOut(self.dir));
         }
         if self.config_text.is_some()
             || self.project.root().join(self.config().memory_dir()).is_symlink()
@@ -86,6 +92,7 @@ impl Site {
             origin,
             config_text: None,
             mounts: Vec::new(),
+            has_cloned_config: OnceLock::new(),
         })
     }
 
@@ -98,9 +105,12 @@ impl Site {
         let own = vec![project.root().to_owned(), project.main_root().to_owned()];
         let trust =
             Trust::new(environment, project.common_dir().unwrap_or(project.root()), own, granting);
-        let config_file = real_path(&project.root().join(Config::PATH));
+        let named = project.root().join(Config::PATH);
+        let path = real_path(&named);
         let config_text = match config_text {
-            None if trust.allows_path(&config_file) => read_text(&config_file)?,
+            None if trust.allows_route(&named, &path) => tracked_text_at(&path)
+                .transpose()
+                .map_err(|reason| Error::Unreadable { path, reason })?,
             given => given,
         };
         let config = Config::parse(config_text.as_ref().map_or("", Text::as_str));
@@ -111,6 +121,7 @@ impl Site {
             layout: Layout::floppy(config),
             origin: Origin::Floppy,
             mounts: Vec::new(),
+            has_cloned_config: OnceLock::new(),
             project,
             trust,
             dir,
@@ -134,9 +145,15 @@ impl Site {
         });
         let homes = [(config.private_dir(), view.filter(|view| view.is_dir())), ("common", None)];
         let borrowed = homes.into_iter().filter_map(|(name, view)| {
-            let home = real_path(&view.or_else(|| is_linked.then(|| main.join(name)))?);
+            let named = view.or_else(|| is_linked.then(|| main.join(name)))?;
+            let home = real_path(&named);
             let is_absent = self.dir.join(name).symlink_metadata().is_err();
-            (is_absent && self.trust.allows_path(&home)).then(|| (name.to_owned(), home))
+            let is_usual = RelPath::new(name).is_ok_and(|scope| self.is_usual_scope(&scope));
+            let is_allowed = || {
+                self.trust.allows_route(&named, &home)
+                    && (is_usual || self.allows_configured(&home))
+            };
+            (is_absent && is_allowed()).then(|| (name.to_owned(), home))
         });
         borrowed.collect()
     }
@@ -179,7 +196,7 @@ fn check_names(config: &Config) -> Result<(), Error> {
             "`memory_private_dir` is `{private}`, and must be a folder name of its own, made of letters, digits, `.`, `_` and `-`"
         )));
     }
-    let escapes = |key: &&str| floppy_model::RelPath::new(key).is_err();
+    let escapes = |key: &&str| RelPath::new(key).is_err();
     match [config.public_key(), config.private_key()].into_iter().flatten().find(escapes) {
         Some(key) => Err(Error::Config(format!("the project key `{key}` is not a folder name"))),
         None => Ok(()),

@@ -1,6 +1,7 @@
 //! A memory's place on disk.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use floppy_model::{
     Audience, Config, File, Layout, Location, Memory, Place, RelPath, Scope, Subject, Text,
@@ -9,12 +10,16 @@ use floppy_model::{
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::absent::tracked_text_at;
 use crate::environment::key_of;
-use crate::files::{create_private_dir, read_text, real_path, text_at};
+use crate::files::{create_private_dir, real_path, text_at};
 use crate::trust::Trust;
 use crate::{Claim, Environment, Error, Project, Side};
 
 pub(crate) const STATUS_SCRIPT: &str = ".floppy/workstatus-project.sh";
+
+/// The files of the project that floppy reads or writes by name. Any of them may be a symlink.
+const PROJECT_FILES: [&str; 4] = ["AGENTS.md", ".gitignore", ".gitattributes", ".floppy/lint.toml"];
 
 /// How a memory was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -50,6 +55,7 @@ pub struct Site {
     pub(crate) config_text: Option<Text>,
     /// Top-level folders of the memory that are kept elsewhere, with no link to them.
     pub(crate) mounts: Vec<(String, PathBuf)>,
+    pub(crate) has_cloned_config: OnceLock<bool>,
 }
 
 impl Site {
@@ -76,6 +82,25 @@ impl Site {
     /// The text of `.floppy/config`, if there is one.
     pub fn config_text(&self) -> Option<&Text> {
         self.config_text.as_ref()
+    }
+
+    /// Why nothing is pulled or pushed, if the config says so or may have meant to.
+    pub fn sync_stopper(&self) -> Option<String> {
+        let config = self.config();
+        if let Some(doubt) = config.doubts().iter().find(|doubt| doubt.stops_sync) {
+            return Some(format!(
+                "{} is not understood: {}; {}",
+                Config::PATH,
+                doubt.message,
+                doubt.help
+            ));
+        }
+        if !config.syncs() {
+            return Some("`commit_push` is `never`".to_owned());
+        }
+        let exists = self.project.root().join(Config::PATH).symlink_metadata().is_ok();
+        (exists && self.config_text.is_none() && !self.layout.is_plain())
+            .then(|| format!("{} is not trusted, and may forbid it", Config::PATH))
     }
 
     /// The work tree around the working directory.
@@ -121,18 +146,32 @@ impl Site {
                 Location::Memory(RelPath::resolve(&self.layout.scope_dir(&scope), "NOW.md")?)
             }
         };
-        self.trust.allows_path(&real_path(&self.path_of(&location))).then_some(location)
+        let is_usual = match (which, &location) {
+            (StatusFile::Project, _) => {
+                self.config().status_file() == Config::default().status_file()
+            }
+            (StatusFile::Personal, Location::Memory(path)) => {
+                self.is_usual_scope(path) || self.config().get("statuses_personal").is_none()
+            }
+            (StatusFile::Personal, _) => false,
+        };
+        let named = self.path_of(&location);
+        let real = real_path(&named);
+        let is_allowed =
+            self.trust.allows_route(&named, &real) && (is_usual || self.allows_configured(&real));
+        is_allowed.then_some(location)
     }
 
     /// A status file and its text, if it exists.
     pub fn status(&self, which: StatusFile) -> Option<(Location, Result<Text, Unreadable>)> {
         let location = self.status_location(which)?;
-        text_at(&self.path_of(&location)).map(|text| (location, text))
+        tracked_text_at(&real_path(&self.path_of(&location))).map(|text| (location, text))
     }
 
-    /// The text of any file, or `None` if it does not exist.
+    /// The text of any file, or `None` if it does not exist. One that is not checked out is read from git.
     pub fn read(&self, location: &Location) -> Result<Option<Text>, Error> {
-        read_text(&self.reach(location)?)
+        let path = self.reach(location)?;
+        tracked_text_at(&path).transpose().map_err(|reason| Error::Unreadable { path, reason })
     }
 
     /// The path of a location, which may lead through symlinks.
@@ -189,6 +228,11 @@ impl Site {
                 self.store(side).ok();
             }
             self.status_script();
+            self.host_links();
+            self.heat_path().ok();
+            for name in PROJECT_FILES {
+                self.reach(&Location::Project(RelPath::fixed(name))).ok();
+            }
         }
         self.untrusted()
     }
@@ -235,23 +279,6 @@ impl Site {
 
     pub(crate) fn state_path(&self) -> PathBuf {
         self.environment.state_dir.join("memories").join(key_of(&self.dir))
-    }
-
-    /// The canonical path of a location, if floppy may go there.
-    ///
-    /// An outside location is the caller's own word, and needs no trust.
-    pub(crate) fn reach(&self, location: &Location) -> Result<PathBuf, Error> {
-        let real = real_path(&self.path_of(location));
-        let is_in_project = matches!(location, Location::Project(_))
-            && self.layout.is_plain()
-            && real.starts_with(self.project.root());
-        if matches!(location, Location::Outside(_))
-            || is_in_project
-            || self.trust.allows_path(&real)
-        {
-            return Ok(real);
-        }
-        Err(Error::Untrusted(format!("`{location}`, which leads to {},", real.display())))
     }
 
     /// The folder that a location counts from, and the rest of it.

@@ -8,7 +8,7 @@ use floppy_model::{RelPath, fingerprint};
 use crate::error::At;
 use crate::files::{is_executable, link_dir, real_path};
 use crate::locate::views_dir;
-use crate::{Claim, Error, Git, Project, Site};
+use crate::{Claim, Environment, Error, Git, Project, Site, SyncOptions, Synced};
 
 /// Which of a project's two stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,7 @@ pub struct Store {
     views: PathBuf,
     /// The name of its view, and of its folder under `common`.
     view_name: String,
+    environment: Environment,
 }
 
 /// What wiring a store did, and what is left to do.
@@ -87,6 +88,7 @@ impl Site {
             clone: real_path(&clone),
             views,
             view_name: view_name.to_owned(),
+            environment: self.environment.clone(),
         };
         let refused = [store.clone.clone(), store.views.join(key)]
             .map(|dir| (!self.trust.allows_path(&dir)).then_some(dir));
@@ -168,6 +170,14 @@ impl Store {
         Ok(wiring)
     }
 
+    /// Takes what the remote has, by the same sync as a wrap. Whether that worked.
+    fn pull(&self) -> Result<bool, Error> {
+        let whole = Site::folder(&self.environment, &self.clone)?;
+        let Some(holder) = whole.holders().pop() else { return Ok(false) };
+        let _turn = holder.turn()?;
+        Ok(matches!(whole.sync(&holder, SyncOptions::default()), Synced::Done(_)))
+    }
+
     fn fetch(&self, base: &Path, wiring: &mut Wiring) -> Result<Git, Error> {
         let (git, clone) = (Git::at(&self.clone), self.clone.display().to_string());
         let around = Project::around(&self.clone);
@@ -183,12 +193,10 @@ impl Store {
             }
             Some(_) => {
                 let position = git.position()?;
-                if position.upstream.is_some()
-                    && position.changes.is_empty()
-                    && let Err(error) = git.run(&["pull", "--rebase", "--quiet"])
-                {
-                    git.succeeds(&["rebase", "--abort"]);
-                    wiring.warnings.push(format!("{clone} was not updated: {error}"));
+                if position.upstream.is_some() && position.changes.is_empty() && !self.pull()? {
+                    wiring
+                        .warnings
+                        .push(format!("{clone} was not updated; the next wrap says why"));
                 }
             }
             None if self.clone.read_dir().is_ok_and(|mut entries| entries.next().is_some()) => {
@@ -221,5 +229,6 @@ fn derived_clone(views: &Path, url: &str) -> PathBuf {
 fn is_clone_of(dir: &Path, url: &str) -> bool {
     // Git makes a relative path absolute when it clones.
     let is_same = |origin: String| origin == url || url.starts_with('.') && origin.ends_with(url);
-    dir.join(".git").exists() && Git::at(dir).setting("remote.origin.url").is_some_and(is_same)
+    dir.join(".git").exists()
+        && Git::at(dir).setting("remote.origin.url").is_ok_and(|origin| origin.is_some_and(is_same))
 }

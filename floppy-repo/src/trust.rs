@@ -1,9 +1,10 @@
 //! What a repository may reach outside itself.
 //!
-//! Hooks fire in whatever was just cloned. So each path outside the repository, each
-//! remote and the status script is a [`Claim`], which counts only once it is granted.
+//! Hooks fire in whatever was just cloned. So each path outside the repository, each ignored file
+//! that it leads to, each remote and the status script is a [`Claim`], which counts only once it
+//! is granted.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -11,6 +12,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use crate::environment::key_of;
+use crate::reach::is_ignored;
 use crate::{Environment, Error, files};
 
 /// Something outside a repository that its config or one of its symlinks asks for.
@@ -42,6 +44,10 @@ pub(crate) struct Trust {
     file: PathBuf,
     /// The folders that need no claim.
     own: Vec<PathBuf>,
+    /// The git folder, if it lies in one of them under another name than `.git`.
+    git_dir: Option<PathBuf>,
+    /// What git has said about whether it ignores a path.
+    ignored: Mutex<BTreeMap<PathBuf, bool>>,
     granted: OnceLock<BTreeSet<Claim>>,
     lacking: Mutex<BTreeSet<Claim>>,
     /// Lets every claim through, so that a command which grants them sees them all.
@@ -56,7 +62,17 @@ impl Trust {
         granting: bool,
     ) -> Self {
         let file = environment.state_dir.join("trust").join(key_of(holder) + ".json");
-        Self { file, own, granted: OnceLock::new(), lacking: Mutex::default(), granting }
+        let is_inside = |dir: &PathBuf| holder != dir && holder.starts_with(dir);
+        let git_dir = own.iter().any(is_inside).then(|| holder.to_owned());
+        Self {
+            file,
+            own,
+            git_dir,
+            ignored: Mutex::default(),
+            granted: OnceLock::new(),
+            lacking: Mutex::default(),
+            granting,
+        }
     }
 
     pub(crate) fn with_own(mut self, dir: &Path) -> Self {
@@ -66,17 +82,44 @@ impl Trust {
         self
     }
 
+    /// Whether floppy may go to a real path that it reached by a name of its own.
     pub(crate) fn allows_path(&self, real: &Path) -> bool {
-        // A link into `.git` could plant a hook.
-        let is_in = |dir: &Path| {
-            real.strip_prefix(dir)
-                .is_ok_and(|rest| !rest.iter().any(|part| part.eq_ignore_ascii_case(".git")))
+        self.own_folder_of(real).is_some() || self.allows_claimed(real)
+    }
+
+    /// Whether it may go to one that a symlink or a setting has led it to.
+    pub(crate) fn allows_detour(&self, real: &Path) -> bool {
+        let Some(folder) = self.own_folder_of(real).filter(|_| !self.covers(real)) else {
+            return self.allows_claimed(real);
         };
-        let covers = |claim: &Claim| matches!(claim, Claim::Path(dir) if is_in(Path::new(dir)));
-        self.own.iter().any(|dir| is_in(dir))
-            || self.granted().iter().any(covers)
-            || self.granting && self.lacking().iter().any(covers)
-            || self.allows(Claim::Path(real.to_string_lossy().into_owned()))
+        let mut answers = self.ignored.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_ignored =
+            *answers.entry(real.to_owned()).or_insert_with(|| is_ignored(folder, real));
+        !is_ignored || self.allows_claimed(real)
+    }
+
+    /// Whether it may go to `named`, one of its own names, whose real path is `real`.
+    pub(crate) fn allows_route(&self, named: &Path, real: &Path) -> bool {
+        if named == real { self.allows_path(real) } else { self.allows_detour(real) }
+    }
+
+    /// Whether a grant covers a path. If not, the path is claimed.
+    pub(crate) fn allows_claimed(&self, real: &Path) -> bool {
+        self.covers(real) || self.allows(Claim::Path(real.to_string_lossy().into_owned()))
+    }
+
+    /// Whether a claim that is granted, or is about to be, has this path below it.
+    pub(crate) fn covers(&self, real: &Path) -> bool {
+        let covers =
+            |claim: &Claim| matches!(claim, Claim::Path(dir) if is_in(real, Path::new(dir)));
+        self.granted().iter().any(covers) || self.granting && self.lacking().iter().any(covers)
+    }
+
+    fn own_folder_of(&self, real: &Path) -> Option<&PathBuf> {
+        if self.git_dir.as_ref().is_some_and(|dir| real.starts_with(dir)) {
+            return None;
+        }
+        self.own.iter().find(|dir| is_in(real, dir))
     }
 
     pub(crate) fn allows(&self, claim: Claim) -> bool {
@@ -118,4 +161,10 @@ impl Trust {
                 .unwrap_or_default()
         })
     }
+}
+
+/// Whether `real` is below `dir` and in no git folder there, where a link could plant a hook.
+pub(crate) fn is_in(real: &Path, dir: &Path) -> bool {
+    real.strip_prefix(dir)
+        .is_ok_and(|rest| !rest.iter().any(|part| part.eq_ignore_ascii_case(".git")))
 }

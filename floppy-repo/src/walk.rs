@@ -1,11 +1,12 @@
 //! Lists the files of a memory.
 
+use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use floppy_model::{File, Layout, RelPath, Role, Thousands, Unreadable, limits};
+use floppy_model::{File, Layout, ROUTER_FILE, RelPath, Role, Thousands, Unreadable, limits};
 use rayon::prelude::*;
 
 use crate::Site;
@@ -62,6 +63,8 @@ pub struct Entry {
     dir: Arc<Path>,
     stamp: Option<Stamp>,
     fault: Option<Unreadable>,
+    /// What git has, if the file is not checked out.
+    tracked: Option<Arc<[u8]>>,
 }
 
 impl Entry {
@@ -77,7 +80,21 @@ impl Entry {
 
     /// Reads it, whatever kind of file it is.
     pub fn bytes(&self) -> Result<Vec<u8>, Unreadable> {
-        self.fault.clone().map_or_else(|| read_bounded(&self.dir.join(self.path.file_name())), Err)
+        match (&self.fault, &self.tracked) {
+            (Some(fault), _) => Err(fault.clone()),
+            (None, Some(bytes)) => Ok(bytes.to_vec()),
+            (None, None) => read_bounded(&self.dir.join(self.path.file_name())),
+        }
+    }
+
+    fn new(path: RelPath, dir: Arc<Path>) -> Self {
+        Self { path, dir, stamp: None, fault: None, tracked: None }
+    }
+
+    /// Stands for a folder whose files cannot be listed.
+    fn of_folder(prefix: &str, dir: &Path, fault: Unreadable) -> Self {
+        let path = RelPath::new(prefix).unwrap_or_else(|_| RelPath::fixed(ROUTER_FILE));
+        Self { fault: Some(fault), ..Self::new(path, dir.into()) }
     }
 
     /// Reads and parses it.
@@ -102,21 +119,56 @@ struct Listing {
 impl Site {
     /// Every file in the memory but hidden ones, in path order, with stamps if `stamped`.
     ///
-    /// A symlink is followed if it is trusted, and no folder is listed twice.
+    /// A symlink is followed if it is trusted, and no folder is listed twice. A file that a
+    /// sparse checkout leaves out is listed too, and is read from git.
     pub fn entries(&self, stamped: bool) -> Vec<Entry> {
         let mounts = self.mounts.iter().filter(|(_, home)| home.is_dir()).cloned();
         let mut roots: Vec<(String, PathBuf)> =
             std::iter::once((String::new(), self.dir.clone())).chain(mounts).collect();
         let (mut files, mut walked) = (Vec::new(), 0);
         while let Some((prefix, dir)) = roots.get(walked) {
-            let Listing { files: found, mut links } = list(prefix, dir, stamped);
+            let Listing { files: found, mut links } = self.list_trusted(prefix, dir, stamped);
             files.extend(found);
             links.sort_by(|a, b| a.path.cmp(&b.path));
             files.extend(links.into_iter().filter_map(|link| self.follow(link, &mut roots)));
             walked += 1;
         }
+        match self.left_out_files() {
+            Ok(left_out) => files.extend(left_out.into_iter().map(|(path, bytes)| Entry {
+                tracked: Some(bytes.into()),
+                ..Entry::new(path, self.dir.as_path().into())
+            })),
+            Err(error) => {
+                files.retain(|entry| entry.path.as_str() != ROUTER_FILE);
+                files.push(Entry::of_folder("", &self.dir, Unreadable::Access(error.to_string())));
+            }
+        }
         files.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         self.limit(files)
+    }
+
+    /// The files of one real folder tree, but for ignored ones that the repository may not reach.
+    fn list_trusted(&self, prefix: &str, dir: &Path, stamped: bool) -> Listing {
+        let ignored: BTreeSet<RelPath> = match self.ignored_below(prefix, dir) {
+            Ok(ignored) => ignored,
+            Err(_) if self.trust.allows_claimed(dir) => BTreeSet::new(),
+            Err(error) => {
+                let folder = Entry::of_folder(prefix, dir, Unreadable::Access(error.to_string()));
+                return Listing { files: vec![folder], links: Vec::new() };
+            }
+        };
+        let mut listing = list(prefix, dir, stamped);
+        if ignored.is_empty() {
+            return listing;
+        }
+        let is_allowed =
+            |entry: &Entry| !ignored.contains(&entry.path) || self.trust.allows_claimed(dir);
+        // An asset is never read.
+        listing
+            .files
+            .retain(|entry| self.layout.role(&entry.path) == Role::Asset || is_allowed(entry));
+        listing.links.retain(|link| !link.path.is_markdown() || is_allowed(link));
+        listing
     }
 
     /// The file that a symlink stands for. A folder is added to `roots` instead.
@@ -136,7 +188,12 @@ impl Site {
                 link.faulty("this symlink loops, or leads to a folder that is already read"),
             );
         }
-        if !self.trust.allows_path(&real) {
+        let is_allowed = if self.layout.is_plain() {
+            self.trust.allows_path(&real)
+        } else {
+            self.trust.allows_detour(&real)
+        };
+        if !is_allowed {
             return None;
         }
         if metadata.is_dir() {
@@ -178,14 +235,12 @@ const NOT_REGULAR: &str = "it is not a regular file";
 
 fn list(prefix: &str, dir: &Path, stamped: bool) -> Listing {
     let shared: Arc<Path> = dir.into();
-    let entry = |path: RelPath| Entry { path, dir: Arc::clone(&shared), stamp: None, fault: None };
+    let entry = |path: RelPath| Entry::new(path, Arc::clone(&shared));
     let mut listing = Listing::default();
     let children = match fs::read_dir(dir).and_then(Iterator::collect::<Result<Vec<DirEntry>, _>>) {
         Ok(children) => children,
         Err(error) => {
-            let path =
-                RelPath::new(prefix).unwrap_or_else(|_| RelPath::fixed(floppy_model::ROUTER_FILE));
-            listing.files.push(Entry { fault: Some(inaccessible(error)), ..entry(path) });
+            listing.files.push(Entry::of_folder(prefix, dir, inaccessible(error)));
             return listing;
         }
     };

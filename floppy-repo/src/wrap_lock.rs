@@ -84,13 +84,9 @@ impl WrapLock {
             .metadata()
             .and_then(|metadata| metadata.modified())
             .map(|time| time.elapsed().unwrap_or_default());
-        self.dir.exists().then(|| Owner {
-            owner,
-            since,
-            pid,
-            host,
-            stale: !age.is_ok_and(|age| age <= self.age_max),
-        })
+        // A full disk or a kill can leave the file empty, and nobody would ever free such a lock.
+        let stale = settings.iter().next().is_none() || !age.is_ok_and(|age| age <= self.age_max);
+        self.dir.exists().then_some(Owner { owner, since, pid, host, stale })
     }
 
     /// Takes it for a session. Gives the stale owner that it displaced, if any.
@@ -131,6 +127,10 @@ impl WrapLock {
             std::process::id(),
             self.hostname
         );
-        fs::write(self.dir.join("owner"), text).at("write in", &self.dir).map(|()| displaced)
+        if let Err(error) = fs::write(self.dir.join("owner"), text) {
+            fs::remove_dir_all(&self.dir).ok();
+            return Err(error).at("write in", &self.dir);
+        }
+        Ok(displaced)
     }
 }

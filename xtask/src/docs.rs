@@ -21,7 +21,7 @@ fn pages() -> Result<Vec<(&'static str, String)>> {
 
 fn rules() -> Result<String> {
     let pages: Vec<String> =
-        floppy_ops::lint::explain(None)?.rules.iter().map(ToString::to_string).collect();
+        floppy_ops::explain::explain(None)?.rules.iter().map(ToString::to_string).collect();
     Ok(format!(
         "{NOTICE}\n\n# Lint rules\n\n`floppy explain RULE` prints the same text. Levels are set in [`.floppy/lint.toml`](formats.md#floppylinttoml).\n\n{}",
         pages.join("\n")

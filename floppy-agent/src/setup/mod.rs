@@ -46,6 +46,7 @@ pub fn setup(
     remove: bool,
 ) -> Result<SetUp, Failure> {
     let mut editor = Editor { site: session.site()?, plan: Plan::new(), remove };
+    let pending = session.begin(editor.site)?;
     let (mut mcp, mut next, mut hidden) = (None, Vec::new(), Vec::new());
     match name.parse::<Host>() {
         Ok(host) => {
@@ -89,8 +90,8 @@ pub fn setup(
             mcp = (!remove).then(|| json!({"mcpServers": {"floppy": places.server()}}));
         }
     }
-    let written = session
-        .apply(&editor.plan, &format!("setup {name}{}", if remove { " --remove" } else { "" }))?;
+    let written = pending
+        .commit(&editor.plan, &format!("setup {name}{}", if remove { " --remove" } else { "" }))?;
     if !session.is_dry_run() {
         hidden.iter().try_for_each(|pattern| {
             if remove { editor.site.unexclude(pattern) } else { editor.site.exclude(pattern) }

@@ -1,7 +1,9 @@
 //! The commands that keep a memory healthy.
 
 use floppy_ops::lint::Format;
-use floppy_ops::{Failure, Outcome, Session, audit, heat, index, lint, quota, report, verify};
+use floppy_ops::{
+    Failure, Outcome, Session, audit, explain, heat, index, lint, quota, report, verify,
+};
 
 use super::values::AtArg;
 use crate::ui::{Finish, Ui};
@@ -72,6 +74,9 @@ pub(crate) struct LintArgs {
     /// Only what has been brought in since this commit
     #[arg(long, value_name = "REV", conflicts_with_all = ["fix", "unsafe_fixes"])]
     since: Option<String>,
+    /// Only what the staged changes bring, for a pre-commit hook
+    #[arg(long, conflicts_with_all = ["fix", "unsafe_fixes", "since", "at"])]
+    staged: bool,
     #[command(flatten)]
     at: AtArg,
 }
@@ -120,7 +125,7 @@ impl Tend {
             Self::Lint(args) => args.run(session, ui),
             Self::Consolidate(args) => args.run(session, ui),
             Self::Report { output, private } => ui.show(report::report(session, &output, private)),
-            Self::Explain { rule } => ui.show(lint::explain(rule.as_deref())),
+            Self::Explain { rule } => ui.show(explain::explain(rule.as_deref())),
             Self::Index { action: None } => ui.show(index::tree(session)),
             Self::Index { action: Some(IndexAction::Split { half }) } => {
                 ui.show(index::split(session, half.as_deref()))
@@ -151,6 +156,7 @@ impl LintArgs {
         self.at.apply(session)?;
         let linted = match &self.since {
             Some(revision) => lint::since(session, revision),
+            None if self.staged => lint::staged(session),
             None if self.fix || self.unsafe_fixes => lint::fix(session, self.unsafe_fixes),
             None => lint::lint(session),
         }?;

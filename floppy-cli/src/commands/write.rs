@@ -90,7 +90,7 @@ pub(crate) enum Write {
     Wrap {
         #[command(flatten)]
         commit: super::plumbing::CommitArgs,
-        /// Sync even if that pushes, stashes or rebases other work
+        /// Sync even if that pushes or pulls other work
         #[arg(long, conflicts_with = "no_push")]
         push: bool,
     },

@@ -81,3 +81,13 @@ fn sha256_repositories_are_read() {
     sandbox.commit("Start").git(&["gc", "--quiet"]);
     sandbox.ok(&["show", "deploys", "--at", "HEAD"]).says("Fridays");
 }
+
+#[test]
+fn a_note_that_only_looks_like_a_removed_one_has_its_own_history() {
+    let sandbox = with_memory("");
+    crate::add(&sandbox, "staging-port");
+    sandbox.commit("Port").ok(&["rm", "staging-port"]);
+    crate::add(&sandbox, "backups");
+    assert!(sandbox.commit("Backups").git(&["show", "--summary", "-M"]).contains("rename"));
+    sandbox.ok(&["history", "backups"]).never_says("staging-port");
+}

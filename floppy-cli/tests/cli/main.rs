@@ -1,11 +1,14 @@
 //! The real binary, on real files and real git, in a scratch home.
 #![allow(clippy::unwrap_used)]
 
+mod absent;
 #[cfg(unix)]
 mod bad_input;
 mod capturing;
 mod consolidating;
 mod drift;
+#[cfg(unix)]
+mod exposure;
 mod failures;
 mod gate;
 mod history;
@@ -18,7 +21,13 @@ mod init;
 mod layouts;
 mod lint;
 mod mcp;
+#[cfg(unix)]
+mod privacy;
+#[cfg(unix)]
+mod pulling;
 mod reading;
+#[cfg(unix)]
+mod recovery;
 mod safety;
 mod searching;
 #[cfg(unix)]
@@ -88,6 +97,11 @@ fn with_remote() -> Sandbox {
 fn clone(sandbox: &Sandbox, name: &str) -> Sandbox {
     sandbox.at(&sandbox.top).git(&["clone", "--quiet", "remote.git", name]);
     sandbox.at(sandbox.top.join(name))
+}
+
+/// Every commit that the remote has, with its changes.
+fn remote_history(sandbox: &Sandbox) -> String {
+    sandbox.at(sandbox.top.join("remote.git")).git(&["log", "--all", "--patch", "--text"])
 }
 
 fn add(sandbox: &Sandbox, slug: &str) {

@@ -167,3 +167,12 @@ fn two_projects_join_one_store_at_once() {
     }
     projects.iter().for_each(|sandbox| drop(wrap(sandbox).exits(0)));
 }
+
+#[test]
+fn a_store_that_was_trusted_first_is_wired_too() {
+    let sandbox = with_memory("");
+    let config = format!("public_repo={}\nproject_key=app\n", sandbox.bare("public.git"));
+    sandbox.write(".floppy/config", config).ok(&["trust"]);
+    sandbox.ok(&["store", "--migrate"]);
+    sandbox.ok(&["show", "deploys"]).says("Fridays");
+}

@@ -100,7 +100,7 @@ fn a_true_conflict_keeps_the_commit_and_is_shown_by_git() {
 }
 
 #[test]
-fn other_work_is_neither_pushed_nor_stashed_unless_asked() {
+fn other_work_is_neither_pushed_nor_pulled_unless_asked() {
     let sandbox = with_remote();
     sandbox.write("main.rs", "one\n").commit("Code");
     add(&sandbox, "a");
@@ -113,7 +113,12 @@ fn other_work_is_neither_pushed_nor_stashed_unless_asked() {
     wrap(&other).exits(0);
     sandbox.write("main.rs", "staged\n").git(&["add", "main.rs"]);
     add(sandbox.write("main.rs", "unstaged\n"), "c");
-    wrap(&sandbox).exits(0).says("would stash main.rs");
+    wrap(&sandbox).exits(0).says("pulled 1 commit");
+
+    other.write("lib.rs", "new\n").commit("More code").ok(&["wrap", "-m", "x", "--push"]);
+    add(&sandbox, "d");
+    wrap(&sandbox).exits(0).says("the remote has new code, and main.rs has uncommitted changes");
+    assert!(!sandbox.has("lib.rs"));
     sandbox.ok(&["wrap", "-m", "x", "--push"]).says("pulled 1 commit");
     assert_eq!(sandbox.git(&["status", "--short"]), "MM main.rs");
     assert!(is_pushed(&sandbox));

@@ -1,99 +1,166 @@
-//! Refuses only what the chosen files bring.
+//! Judges the bytes of a commit, and refuses only what they bring.
 
-use std::collections::BTreeSet;
-
-use floppy_lint::{Diagnostic, Printer, Severity};
-use floppy_model::{ChangeKind, Location, Memory, Plan, QUOTA_FILE, Text, clip, count};
+use floppy_lint::{Diagnostic, Findings, Linter, Printer, Severity};
+use floppy_model::{ChangeKind, Location, Memory, QUOTA_FILE, clip, count};
 use floppy_quota::{Raise, Usage};
-use floppy_repo::{Holder, Past, Site, StatusFile};
-use floppy_text::find_secrets;
+use floppy_repo::{Holder, Past, Site, Snapshot, StatusFile};
 
 use super::Refusal;
+use super::exposed::{exposed_file, exposure_advice, is_linted_secret};
 use super::selection::{Selection, listed_name};
+use super::status::{status_faults, status_text};
+use super::wiring::ignored_fault;
 use crate::{Failure, Session, lint};
 
 /// What stops a commit, and what is only worth knowing.
-pub(crate) fn judge(
-    session: &Session,
-    site: &Site,
-    working: &Memory,
-    selection: &Selection,
-) -> Result<(Vec<Refusal>, Vec<String>), Failure> {
-    // Drift is never gated, and reading the cited code three times is most of the work.
-    let (linter, committed) = (
-        lint::linter(site)?.retain(|rule| rule != "drifted-note"),
-        site.committed(&selection.holders)?,
-    );
-    let chosen: BTreeSet<&Location> =
-        selection.chosen().map(|file| &file.change.location).collect();
-    let before = with_unheld(&committed.memory, working, &selection.holders);
-    let after = with_chosen(&before, working, &chosen);
-    let mut statuses = committed.statuses.clone();
-    for (location, text) in [StatusFile::Project, StatusFile::Personal]
-        .into_iter()
-        .filter_map(|which| site.status(which))
-    {
-        if chosen.contains(&location) && location.in_memory().is_none() {
-            statuses.retain(|(known, _)| *known != location);
-            statuses.extend(text.map(|text| (location, text)));
-        }
-    }
-    let check = |memory: &Memory, statuses: &[(Location, Text)]| {
-        linter.check(memory, &lint::surroundings_with(session, site, statuses))
-    };
-    let (as_committed, now) =
-        (check(&after, &statuses), linter.check(working, &lint::surroundings(session, site)));
-    let brought = as_committed.since(&check(&before, &committed.statuses));
-    // These go away once the files that were left out are committed too.
-    let partial = brought.since(&now);
-    let printer = Printer::new().with_paths(|location| listed_name(site, location));
-    let (mut refusals, mut warnings) = (Vec::new(), Vec::new());
-    for found in brought.diagnostics() {
-        let line = format!("{} [{}]", clip(&printer.line(found), 300), found.rule());
-        let is_partial =
-            partial.diagnostics().contains(found) && selection.unlisted().next().is_some();
-        match found.severity() {
-            Severity::Warning => warnings.push(line),
-            Severity::Error if is_partial && is_shared_index(found, selection) => {
-                warnings.push(format!("{line}, until the file that is not listed is committed"))
-            }
-            Severity::Error if is_partial => refusals.push(Refusal::new(
-                found.rule(),
-                line,
-                "list the index and the notes that go with this change too",
-            )),
-            Severity::Error => refusals.push(Refusal::new(
-                found.rule(),
-                line,
-                found.help().unwrap_or("see `floppy lint`"),
-            )),
-        }
-    }
-    let others = now.since(&brought);
-    if let Some(first) = others.diagnostics().first().filter(|_| others.failed()) {
-        let errors = count(others.count(Severity::Error), "error");
-        warnings.push(format!(
-            "`floppy lint` has {errors} that these files do not bring, such as {}",
-            clip(&printer.line(first), 200)
-        ));
-    }
-    if chosen.iter().any(|location| location.to_string() == QUOTA_FILE) {
-        let [old, new] = [&before, &after]
-            .map(|memory| memory.document(QUOTA_FILE).map_or("", |lock| lock.as_str()));
-        let illegal =
-            Raise::between(old, new, &Usage::of(&after)).into_iter().filter(|raise| !raise.legal);
-        let remedy = "restore quota.lock, and use `floppy consolidate`, `floppy index split` or `floppy quota raise`";
-        refusals
-            .extend(illegal.map(|raise| {
-                Refusal::new("ratchet", format!("quota.lock raises {raise}"), remedy)
-            }));
-    }
-    refusals.extend(status_faults(site, &committed, selection));
-    refusals.extend(secrets_elsewhere(site, &after, selection)?);
-    Ok((refusals, warnings))
+#[derive(Default)]
+pub(super) struct Verdict {
+    pub(super) refusals: Vec<Refusal>,
+    pub(super) warnings: Vec<String>,
 }
 
-/// Two sessions in one work tree share an index. One that needs it for its own new note must not wait for the other's.
+/// What a commit is measured against.
+pub(super) struct Gate<'a> {
+    session: &'a Session,
+    site: &'a Site,
+    working: &'a Memory,
+    selection: &'a Selection,
+    linter: Linter,
+    before: Past,
+    found_before: Findings,
+    found_on_disk: Findings,
+}
+
+impl<'a> Gate<'a> {
+    pub(super) fn new(
+        session: &'a Session,
+        site: &'a Site,
+        working: &'a Memory,
+        selection: &'a Selection,
+        mut before: Past,
+    ) -> Result<Self, Failure> {
+        // Drift is never gated, and reading the cited code three times is most of the work.
+        let linter = lint::linter(site)?.retain(|rule| rule != "drifted-note");
+        before.memory = with_unheld(&before.memory, working, &selection.holders);
+        let found_before =
+            linter.check(&before.memory, &lint::surroundings_with(session, site, &before.statuses));
+        let found_on_disk = linter.check(working, &lint::surroundings(session, site));
+        Ok(Self { session, site, working, selection, linter, before, found_before, found_on_disk })
+    }
+
+    /// Judges one snapshot for each of the selection's repositories.
+    pub(super) fn judge(&self, snapshots: &[&Snapshot], message: &str) -> Result<Verdict, Failure> {
+        let commits = || self.selection.holders.iter().zip(snapshots);
+        let mut after = self.before.clone();
+        for (holder, snapshot) in commits().filter(|(_, snapshot)| !snapshot.is_empty()) {
+            after = self.site.after_snapshot(&after, holder, snapshot, self.working)?;
+        }
+        let brought = self.lint(&after.memory, &after).since(&self.found_before);
+        let mut verdict = self.weigh(&brought, &after);
+        verdict.refusals.extend(illegal_raises(&self.before.memory, &after.memory));
+        let status = self
+            .site
+            .status_location(StatusFile::Project)
+            .and_then(|file| status_text(&after, &file));
+        verdict.refusals.extend(status_faults(self.site, &self.before, self.selection, status));
+        for (holder, snapshot) in commits() {
+            for exposure in self.site.exposures(holder, snapshot, message, self.working)? {
+                let location = exposed_file(holder, &exposure);
+                if !is_linted_secret(&exposure, location.as_ref(), &brought) {
+                    let name = location
+                        .map_or("the message".to_owned(), |file| listed_name(self.site, &file));
+                    let (rule, hint) = exposure_advice(&exposure.kind);
+                    verdict.refusals.push(Refusal::new(
+                        rule,
+                        format!("{name} {}", exposure.kind),
+                        &hint,
+                    ));
+                }
+            }
+        }
+        Ok(verdict)
+    }
+
+    fn lint(&self, memory: &Memory, past: &Past) -> Findings {
+        self.linter.check(memory, &lint::surroundings_with(self.session, self.site, &past.statuses))
+    }
+
+    /// Sorts the findings that a commit brings into refusals and warnings.
+    fn weigh(&self, brought: &Findings, after: &Past) -> Verdict {
+        let printer = Printer::new().with_paths(|location| listed_name(self.site, location));
+        // These go away once the files that were left out are committed too.
+        let partial = brought.since(&self.found_on_disk);
+        let for_ignored = self.caused_by_ignoring(brought, after);
+        let mut verdict = Verdict::default();
+        for ignored in &self.selection.ignored {
+            let fault = ignored_fault(self.site, ignored);
+            if for_ignored.failed() {
+                verdict.refusals.push(fault);
+            } else {
+                verdict.warnings.push(format!("{}; {}", fault.message, fault.hint));
+            }
+        }
+        for found in
+            brought.diagnostics().iter().filter(|found| !for_ignored.diagnostics().contains(found))
+        {
+            let line = format!("{} [{}]", clip(&printer.line(found), 300), found.rule());
+            let is_partial =
+                partial.diagnostics().contains(found) && self.selection.unlisted().next().is_some();
+            if found.severity() == Severity::Warning {
+                verdict.warnings.push(line);
+            } else if is_partial && is_shared_index(found, self.selection) {
+                verdict
+                    .warnings
+                    .push(format!("{line}, until the file that is not listed is committed"));
+            } else if is_partial {
+                let hint = "list the index and the notes that go with this change too";
+                verdict.refusals.push(Refusal::new(found.rule(), line, hint));
+            } else {
+                let hint = found.help().unwrap_or("see `floppy lint`");
+                verdict.refusals.push(Refusal::new(found.rule(), line, hint));
+            }
+        }
+        let others = self.found_on_disk.since(brought);
+        if let Some(first) = others.diagnostics().first().filter(|_| others.failed()) {
+            let errors = count(others.count(Severity::Error), "error");
+            verdict.warnings.push(format!(
+                "`floppy lint` has {errors} that these files do not bring, such as {}",
+                clip(&printer.line(first), 200)
+            ));
+        }
+        verdict
+    }
+
+    /// The findings that would go away if git did not ignore any file.
+    fn caused_by_ignoring(&self, brought: &Findings, after: &Past) -> Findings {
+        if self.selection.ignored.is_empty() || !brought.failed() {
+            return Findings::default();
+        }
+        let paths = self.selection.ignored.iter().filter_map(|file| file.location.in_memory());
+        let ignored = paths.filter_map(|path| self.working.file(path.as_str()));
+        let whole = Memory::new(
+            self.working.layout().clone(),
+            ignored.chain(after.memory.files()).cloned(),
+        );
+        brought.since(&self.lint(&whole, after))
+    }
+}
+
+fn illegal_raises(before: &Memory, after: &Memory) -> Vec<Refusal> {
+    let [old, new] =
+        [before, after].map(|memory| memory.document(QUOTA_FILE).map_or("", |lock| lock.as_str()));
+    if old == new {
+        return Vec::new();
+    }
+    let remedy = "restore quota.lock, and use `floppy consolidate`, `floppy index split` or `floppy quota raise`";
+    let illegal =
+        Raise::between(old, new, &Usage::of(after)).into_iter().filter(|raise| !raise.legal);
+    illegal
+        .map(|raise| Refusal::new("ratchet", format!("quota.lock raises {raise}"), remedy))
+        .collect()
+}
+
+/// A hook may stage the whole of an index that two sessions share. One must not then wait for the other's note.
 fn is_shared_index(found: &Diagnostic, selection: &Selection) -> bool {
     let dir = found.location().and_then(Location::in_memory).map(|index| index.dir());
     let created = selection.chosen().filter(|file| file.change.kind != ChangeKind::Edit);
@@ -103,7 +170,7 @@ fn is_shared_index(found: &Diagnostic, selection: &Selection) -> bool {
             .any(|note| dir.is_some_and(|dir| note.inside(dir).is_some()))
 }
 
-/// A scope that no repository holds is as it is, before and after.
+/// Scopes outside git have no committed state, so they are taken from `working`.
 pub(crate) fn with_unheld(committed: &Memory, working: &Memory, holders: &[Holder]) -> Memory {
     let mounts: Vec<&str> = holders
         .iter()
@@ -116,96 +183,4 @@ pub(crate) fn with_unheld(committed: &Memory, working: &Memory, holders: &[Holde
             && mounts.iter().all(|prefix| file.path().inside(prefix).is_none())
     });
     Memory::new(working.layout().clone(), unheld.chain(committed.files()).cloned())
-}
-
-fn with_chosen(before: &Memory, working: &Memory, chosen: &BTreeSet<&Location>) -> Memory {
-    let is_chosen = |file: &&floppy_model::File| chosen.contains(&Location::from(file.path()));
-    let files = working
-        .files()
-        .iter()
-        .filter(is_chosen)
-        .chain(before.files().iter().filter(|file| !is_chosen(file)));
-    Memory::new(working.layout().clone(), files.cloned())
-}
-
-/// A journal without the status file, and rows that the status file has lost.
-pub(crate) fn status_faults(site: &Site, committed: &Past, selection: &Selection) -> Vec<Refusal> {
-    let Some(location) = site.status_location(StatusFile::Project) else { return Vec::new() };
-    let name = listed_name(site, &location);
-    if selection.chosen().all(|file| file.change.location != location) {
-        let dir = name.rsplit_once('/').map_or("", |(dir, _)| dir);
-        let journal = selection.chosen().map(|file| &file.change).find(|change| {
-            change.kind != ChangeKind::Delete
-                && change.path.dir() == dir
-                && change.path.as_str().ends_with("_status.md")
-        });
-        let fault = |journal: &floppy_repo::Uncommitted| {
-            Refusal::new(
-                "journal",
-                format!("{} is listed without {name}", journal.path),
-                "bring the status file up to date, and list it too",
-            )
-        };
-        return Vec::from_iter(journal.map(fault));
-    }
-    let inside = location
-        .in_memory()
-        .and_then(|path| committed.memory.document(path.as_str()))
-        .map(|document| document.text());
-    let old = inside.or(committed
-        .statuses
-        .iter()
-        .find(|(known, _)| *known == location)
-        .map(|(_, text)| text));
-    let new = site.read(&location).ok().flatten().unwrap_or_default();
-    let lost = floppy_edit::status::lost_rows(
-        old.map_or("", Text::as_str),
-        new.as_str(),
-        &site.config().regress_marks(),
-    );
-    let remedy =
-        "put it back with its new value; `statuses_regress_marks` narrows which rows are protected";
-    lost.iter()
-        .map(|row| {
-            Refusal::new("lost-row", format!("{name} has lost its table row `{row}`"), remedy)
-        })
-        .collect()
-}
-
-/// Lint reads only notes, indexes and status files.
-fn secrets_elsewhere(
-    site: &Site,
-    after: &Memory,
-    selection: &Selection,
-) -> Result<Vec<Refusal>, Failure> {
-    let mut refusals = Vec::new();
-    for file in selection.chosen() {
-        let (location, git) = (&file.change.location, selection.holders[file.holder].git());
-        let is_linted =
-            location.in_memory().is_some_and(|path| after.document(path.as_str()).is_some())
-                && file.change.kind == ChangeKind::Create;
-        let Some(text) = site
-            .read(location)
-            .ok()
-            .flatten()
-            .filter(|text| !is_linted && !find_secrets(text.as_str()).is_empty())
-        else {
-            continue;
-        };
-        let old = git
-            .resolve("HEAD")
-            .map(|head| git.objects().file(&head, file.change.path.as_str()))
-            .transpose()?
-            .flatten();
-        let mut plan = Plan::new();
-        plan.change(location.clone(), old, Some(text.to_bytes()));
-        if let Some(kind) = crate::write::new_secret(&plan) {
-            refusals.push(Refusal::new(
-                "secret",
-                format!("{} brings a secret ({kind})", listed_name(site, location)),
-                "take it out, and replace the credential",
-            ));
-        }
-    }
-    Ok(refusals)
 }

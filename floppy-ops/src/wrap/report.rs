@@ -3,11 +3,12 @@
 use std::fmt;
 
 use floppy_model::{ChangeKind, count};
-use floppy_repo::{Holder, Holding, Synced, Uncommitted};
+use floppy_repo::{Holding, Site, Uncommitted};
 use serde::Serialize;
 
-use crate::Outcome;
-use crate::session::shell_word;
+use super::repository::Repository;
+use super::selection::{Candidate, Selection, listed_name};
+use crate::{Outcome, shell_word};
 
 /// The files, what stopped them, and what became of each repository.
 #[derive(Debug, Serialize)]
@@ -53,85 +54,32 @@ impl Refusal {
     }
 }
 
-#[derive(Debug, Serialize)]
-pub(super) struct Repository {
-    repository: Holding,
-    path: String,
-    pub(super) commit: Option<String>,
-    /// `done`, `skipped`, `held-back`, `conflict`, `unrelated`, `private`, `protected` or `failed`.
-    sync: &'static str,
-    message: String,
-    hint: Option<String>,
-}
-
-impl Repository {
-    pub(super) fn new(holder: &Holder) -> Self {
-        let path = holder.git().root().display().to_string();
+impl Wrapped {
+    pub(super) fn new(stage: Stage, site: &Site, selection: &Selection) -> Self {
+        let listed = |file: &Candidate| Listed {
+            name: listed_name(site, &file.change.location),
+            repository: selection.holders[file.holder].holding(),
+            change: file.change.clone(),
+        };
+        let in_code = selection
+            .chosen()
+            .filter(|file| selection.holders[file.holder].holding() == Holding::Code);
         Self {
-            repository: holder.holding(),
-            path,
-            commit: None,
-            sync: "skipped",
-            message: String::new(),
-            hint: None,
+            stage,
+            git_add: in_code.map(|file| shell_word(file.change.path.as_str())).collect(),
+            files: selection.chosen().map(listed).collect(),
+            unlisted: selection
+                .unlisted()
+                .map(|change| listed_name(site, &change.location))
+                .collect(),
+            refusals: selection.refusals.clone(),
+            warnings: selection
+                .settled
+                .iter()
+                .map(|name| format!("`{name}` is committed already"))
+                .collect(),
+            repositories: Vec::new(),
         }
-    }
-
-    pub(super) fn with_sync(self, synced: Synced) -> Self {
-        let git = if self.repository == Holding::Code {
-            "git".to_owned()
-        } else {
-            format!("git -C {}", shell_word(&self.path))
-        };
-        let again = "then run `floppy wrap -m MESSAGE` again";
-        let (sync, message, hint) = match synced {
-            Synced::Done(what) => ("done", what, None),
-            Synced::Skipped(why) => ("skipped", format!("not synced, as {why}"), None),
-            Synced::HeldBack(why) => (
-                "held-back",
-                format!("not synced, as {why}"),
-                Some("push when that work is ready, or sync it all with `--push`".to_owned()),
-            ),
-            Synced::Conflict(files) => (
-                "conflict",
-                format!("not synced: the remote has another version of {}", files.join(", ")),
-                Some(format!(
-                    "run `{git} pull --rebase`, keep what is true in each file, `{git} add` it and `{git} rebase --continue`; {again}"
-                )),
-            ),
-            Synced::Unrelated(branch) => (
-                "unrelated",
-                format!(
-                    "not synced: {branch} has an unrelated history, so nothing was pulled or pushed"
-                ),
-                Some(format!("check `{git} remote -v`, and find out who replaced that branch")),
-            ),
-            Synced::Private(slug) => (
-                "private",
-                format!(
-                    "not pushed: an unpushed commit has the text of `{slug}`, which is private now"
-                ),
-                Some(format!(
-                    "fold the unpushed commits into one with `{git} reset --soft @{{upstream}}`, {again}"
-                )),
-            ),
-            Synced::Protected(output) => (
-                "protected",
-                format!("not pushed: the branch is protected\n{output}"),
-                Some(format!(
-                    "run `{git} push origin HEAD:refs/heads/memory-update`, and open a pull request from that branch"
-                )),
-            ),
-            Synced::Failed(output) => {
-                ("failed", format!("not synced: {output}"), Some(format!("mend that, {again}")))
-            }
-            _ => ("failed", "not synced".to_owned(), None),
-        };
-        Self { sync, message, hint, ..self }
-    }
-
-    fn failed(&self) -> bool {
-        !matches!(self.sync, "done" | "skipped" | "held-back")
     }
 }
 
@@ -163,19 +111,7 @@ impl fmt::Display for Wrapped {
         some(f, &self.refusals, 10, |Refusal { message, hint, .. }| {
             format!("error: {message}\n  hint: {hint}")
         })?;
-        for repository in &self.repositories {
-            let Repository { commit, message, hint, .. } = repository;
-            let done = commit
-                .as_ref()
-                .map_or("Nothing to commit".to_owned(), |id| format!("Committed {id:.8}"));
-            let kept = if repository.failed() && commit.is_some() {
-                ", and the commit is kept"
-            } else {
-                ""
-            };
-            writeln!(f, "{done} in {}{kept}; {message}", repository.repository.name())?;
-            hint.iter().try_for_each(|hint| writeln!(f, "  hint: {hint}"))?;
-        }
+        self.repositories.iter().try_for_each(|repository| repository.fmt(f))?;
         match (self.stage, self.refusals.len()) {
             (Stage::Guard, 0) if !self.git_add.is_empty() => {
                 writeln!(f, "git add -- {}", self.git_add.join(" "))

@@ -1,18 +1,19 @@
 //! What is wrong with the way from a memory to its repositories.
 
 use floppy_model::RelPath;
-use floppy_repo::{Holder, Side, Site};
+use floppy_repo::{Error, Holder, Ignored, Side, Site};
 
 use super::Refusal;
+use super::selection::listed_name;
 use crate::shell_word;
 
 /// What would make notes go uncommitted with nobody the wiser.
-pub(crate) fn wiring_faults(site: &Site) -> Vec<Refusal> {
+pub(crate) fn wiring_faults(site: &Site) -> Result<Vec<Refusal>, Error> {
     let (root, named) = (site.project().root(), site.config().memory_dir());
     let (own, mut faults) = (root.join(named), Vec::new());
-    let is_ignored = |path: &str| {
-        RelPath::new(path)
-            .is_ok_and(|path| site.project().git().is_ok_and(|git| git.ignores(path.as_str())))
+    let is_ignored = |path: &str| match (RelPath::new(path), site.project().git()) {
+        (Ok(path), Ok(git)) => git.matches_ignore_rule(path.as_str()),
+        _ => Ok(false),
     };
     let mut fault =
         |message: String, remedy: &str| faults.push(Refusal::new("wiring", message, remedy));
@@ -27,15 +28,15 @@ pub(crate) fn wiring_faults(site: &Site) -> Vec<Refusal> {
         );
     }
     if !site.is_external() {
-        if RelPath::below(root, &site.dir().join("MEMORY.md"))
-            .is_some_and(|router| is_ignored(router.as_str()))
+        if let Some(router) = RelPath::below(root, &site.dir().join("MEMORY.md"))
+            && is_ignored(router.as_str())?
         {
             fault(
                 format!("git ignores {named}, so no note would be committed"),
                 "take that rule out of .gitignore",
             );
         }
-        return faults;
+        return Ok(faults);
     }
     if site.holders().iter().all(|holder| holder.dir_of("").is_none()) {
         fault(
@@ -43,7 +44,7 @@ pub(crate) fn wiring_faults(site: &Site) -> Vec<Refusal> {
             "run `floppy store`, or `git init` there",
         );
     }
-    if own.starts_with(root) && own.is_symlink() && !is_ignored(named) {
+    if own.starts_with(root) && own.is_symlink() && !is_ignored(named)? {
         fault(
             format!("git does not ignore the link {named}"),
             &format!("add `/{named}` to .gitignore"),
@@ -59,7 +60,17 @@ pub(crate) fn wiring_faults(site: &Site) -> Vec<Refusal> {
             "run `floppy store --migrate`",
         );
     }
-    faults
+    Ok(faults)
+}
+
+/// Names a file that git would pass over, and the rule that hides it.
+pub(crate) fn ignored_fault(site: &Site, ignored: &Ignored) -> Refusal {
+    let name = listed_name(site, &ignored.location);
+    Refusal::new(
+        "ignored",
+        format!("git ignores {name} by the rule `{}`, so it is not committed", ignored.rule),
+        "make an exception to that rule, give the file another place, or track it with `git add --force`",
+    )
 }
 
 /// What is not lost, but that nobody would otherwise hear of.

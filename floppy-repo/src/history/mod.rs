@@ -64,6 +64,21 @@ impl Git {
             .filter(|id| !id.starts_with('^'))
     }
 
+    /// The commit at `HEAD`, unless there is none yet. A repository that git cannot read is an error.
+    pub fn head(&self) -> Result<Option<String>, Error> {
+        let head = self.ask(&["rev-parse", "--verify", "--quiet", "HEAD"])?;
+        if head.is_none() {
+            // A damaged branch resolves to nothing too, but has no name either.
+            self.run(&["symbolic-ref", "HEAD"])?;
+        }
+        Ok(head)
+    }
+
+    /// The full name of the branch that is checked out, unless `HEAD` is detached.
+    pub(crate) fn branch(&self) -> Result<Option<String>, Error> {
+        self.ask(&["symbolic-ref", "--quiet", "HEAD"])
+    }
+
     /// Whether its older commits were never fetched.
     pub fn is_shallow(&self) -> bool {
         self.run(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
@@ -76,7 +91,7 @@ impl Git {
         range: &str,
         pathspecs: &[String],
     ) -> Result<Vec<Commit>, Error> {
-        if range == "HEAD" && self.resolve(range).is_none() {
+        if range == "HEAD" && self.head()?.is_none() {
             return Ok(Vec::new());
         }
         let format = "--format=%x01%H%x02%P%x02%ct%x02%an%x02%s";

@@ -24,8 +24,7 @@ pub struct Objects {
 impl Git {
     /// Its objects.
     pub fn objects(&self) -> Objects {
-        let is_sha256 =
-            self.setting("extensions.objectformat").is_some_and(|format| format == "sha256");
+        let is_sha256 = matches!(self.setting("extensions.objectformat"), Ok(Some(format)) if format == "sha256");
         let hash = if is_sha256 { gix::hash::Kind::Sha256 } else { gix::hash::Kind::Sha1 };
         let project = Project::around(self.root());
         let database =

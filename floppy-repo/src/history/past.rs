@@ -26,6 +26,8 @@ impl Site {
         let holders = self.holders();
         let own = holders.iter().find(|holder| holder.dir_of("").is_some());
         let own = own.ok_or_else(|| Error::NotARepository(self.dir.clone()))?;
+        // A name does not resolve in a repository that git refuses, which is another fault.
+        own.git().head()?;
         let last = |holder: &Holder, options: &[&str], name: &str| {
             Ok::<_, Error>(
                 holder.git().log(&[&["-n1", "--no-patch"], options].concat(), name, &[])?.pop(),

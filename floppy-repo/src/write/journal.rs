@@ -9,11 +9,10 @@ use floppy_text::mask_secrets;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::fault;
-use super::step::Step;
-use crate::Error;
+use super::step::{Origin, Step};
 use crate::error::At;
-use crate::files::{create_private_dir, sync_dir};
+use crate::files::{create_private_dir, remove_if_there, sync_dir};
+use crate::{Error, fault};
 
 const OPERATIONS_MAX: usize = 200;
 const BYTES_MAX: u64 = 64 << 20;
@@ -24,14 +23,21 @@ pub(super) enum State {
     Staging,
     Committed,
     Done,
+    /// It is done, and reversed another write.
+    Undo,
 }
 
 impl State {
+    pub(super) fn is_finished(self) -> bool {
+        matches!(self, Self::Done | Self::Undo)
+    }
+
     fn ending(self) -> &'static str {
         match self {
             Self::Staging => "staging",
             Self::Committed => "committed",
             Self::Done => "json",
+            Self::Undo => "undo.json",
         }
     }
 }
@@ -50,6 +56,10 @@ impl Record {
         let label = clip(&one_line(&mask_secrets(label)), 120).into_owned();
         Self { id, time: Timestamp::now(), label, undoes, steps }
     }
+
+    pub(super) fn is_pull(&self) -> bool {
+        self.steps.iter().any(|step| step.origin != Origin::Plan)
+    }
 }
 
 #[derive(Debug)]
@@ -67,7 +77,7 @@ impl Journal {
         let parse = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
             let (id, ending) = name.split_once('.')?;
-            let state = [State::Staging, State::Committed, State::Done]
+            let state = [State::Staging, State::Committed, State::Done, State::Undo]
                 .into_iter()
                 .find(|state| state.ending() == ending)?;
             Some((id.parse().ok()?, state))
@@ -108,15 +118,23 @@ impl Journal {
     }
 
     pub(super) fn remove(&self, id: u64, state: State) -> Result<(), Error> {
-        super::step::remove_if_there(&self.path(id, state))
+        remove_if_there(&self.path(id, state))
     }
 
     /// Drops the oldest records past the bounds. The newest always stays.
+    ///
+    /// An undo does not count, or undoing would push out what is still to be undone.
     pub(super) fn trim(&self) {
+        let mut operations = 0;
         let mut bytes = 0;
-        for (newer, (id, state)) in self.list().into_iter().rev().enumerate() {
-            bytes += fs::metadata(self.path(id, state)).map_or(0, |metadata| metadata.len());
-            if newer >= OPERATIONS_MAX || newer > 0 && bytes > BYTES_MAX {
+        let mut is_full = false;
+        for (id, state) in self.list().into_iter().rev() {
+            if state == State::Done {
+                operations += 1;
+                bytes += fs::metadata(self.path(id, state)).map_or(0, |metadata| metadata.len());
+                is_full |= operations > OPERATIONS_MAX || operations > 1 && bytes > BYTES_MAX;
+            }
+            if is_full && state.is_finished() {
                 // One that cannot be removed now is tried again after the next write.
                 self.remove(id, state).ok();
             }

@@ -4,36 +4,40 @@
 //! target. Renaming the record commits it. A crash before that is rolled back by the
 //! next writer, and a crash after it is finished.
 
-mod fault;
+mod finish;
 mod journal;
+mod locks;
 mod patch;
 mod step;
+mod traits;
 mod undo;
 
-use std::collections::BTreeSet;
-use std::fs::{File, OpenOptions, TryLockError};
-use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use floppy_model::Plan;
+use finish::{Miss, sync_dirs};
+use floppy_model::{Location, Plan};
 use journal::{Journal, Record, State};
-use step::Step;
+use locks::Locks;
+use step::{Origin, Step};
+pub(crate) use step::{Replacement, observe};
+use traits::Traits;
 pub use undo::{Operation, Reversal};
 
 use crate::error::At;
-use crate::files::sync_dir;
+use crate::files::real_path;
 use crate::{Error, Site};
 
-const LOCK_WAIT: Duration = Duration::from_secs(30);
-
-/// The right to change a memory. It holds an operating system lock, which a crash frees.
+/// The right to change a memory. It holds operating system locks, which a crash frees.
 #[derive(Debug)]
 pub struct Writer<'a> {
     site: &'a Site,
     journal: Journal,
     recovered: Vec<String>,
-    _lock: File,
+    locks: Mutex<Locks>,
 }
 
 /// A plan that was applied and synced.
@@ -47,12 +51,14 @@ pub struct Applied {
 }
 
 impl Site {
-    /// Waits for the write lock, then settles any write that was interrupted.
+    /// Waits for the lock of each folder of the memory, then settles any write that was interrupted.
     pub fn writer(&self) -> Result<Writer<'_>, Error> {
-        let state = self.state_dir()?;
-        let lock = lock(&state.join("write.lock"))?;
-        let mut writer =
-            Writer { site: self, journal: Journal::at(&state), recovered: Vec::new(), _lock: lock };
+        let mut writer = Writer {
+            site: self,
+            locks: Mutex::new(Locks::of(self)?),
+            journal: Journal::at(&self.state_path()),
+            recovered: Vec::new(),
+        };
         writer.recover()?;
         Ok(writer)
     }
@@ -66,98 +72,90 @@ impl Writer<'_> {
 
     /// Applies a plan, under a label that the journal shows.
     pub fn apply(&self, plan: &Plan, label: &str) -> Result<Applied, Error> {
-        self.write(plan, label, None)
+        self.write(plan, label, None, &BTreeMap::new())
     }
 
-    fn write(&self, plan: &Plan, label: &str, undoes: Option<u64>) -> Result<Applied, Error> {
+    /// `restored` says what some of the new files are to be, besides their bytes.
+    fn write(
+        &self,
+        plan: &Plan,
+        label: &str,
+        undoes: Option<u64>,
+        restored: &BTreeMap<Location, Traits>,
+    ) -> Result<Applied, Error> {
+        let changes: Vec<_> = plan.changes().collect();
+        let targets: Vec<PathBuf> =
+            changes.iter().map(|change| real_path(&self.site.path_of(change.location()))).collect();
+        let targets = || targets.iter().map(PathBuf::as_path);
+        self.site.require_checked_out(targets())?;
+        self.locks.lock().unwrap_or_else(PoisonError::into_inner).cover(targets())?;
         let id = self.journal.next_id();
-        let steps = plan
-            .changes()
-            .enumerate()
-            .map(|(number, change)| Step::prepare(self.site, plan, change, id, number));
-        let record = Record::new(id, label, undoes, steps.collect::<Result<_, _>>()?);
-        if let Err(error) = self.stage(plan, &record) {
+        let mut steps = Vec::new();
+        for (number, change) in changes.iter().enumerate() {
+            let mut step = Step::prepare(self.site, plan, change, id, number)?;
+            if let Some(traits) = restored.get(change.location()) {
+                step.becomes = traits.clone();
+            }
+            steps.push(step);
+        }
+        self.site.record_private_text(plan)?;
+        let record = Record::new(id, label, undoes, steps);
+        let misses =
+            self.run(&record, |number| Ok(changes[number].after().unwrap_or_default().into()))?;
+        self.journal.trim();
+        Ok(Applied {
+            operation: id.to_string(),
+            collisions: misses.into_iter().map(|miss| miss.reason).collect(),
+        })
+    }
+
+    /// Writes the files of a pull, and then its `marker` if all of them are in place.
+    ///
+    /// Gives those that somebody changed at the last moment, which were left as they are.
+    pub(crate) fn replace_files(
+        &self,
+        mut files: Vec<Replacement>,
+        marker: Replacement,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let id = self.journal.next_id();
+        let mut steps = Vec::new();
+        for (number, file) in files.iter().enumerate() {
+            steps.push(Step::replacing(file, Origin::Pull, id, number)?);
+        }
+        steps.push(Step::replacing(&marker, Origin::PullMarker, id, files.len())?);
+        files.push(marker);
+        let content = |number: usize| match &files[number].source {
+            Some(source) if !source.is_symlink() => {
+                fs::read(source).at("read", source).map(Cow::Owned)
+            }
+            _ => Ok(Cow::default()),
+        };
+        let misses = self.run(&Record::new(id, "pull", None, steps), content)?;
+        Ok(misses.into_iter().map(|miss| miss.target).collect())
+    }
+
+    /// Applies a record whole or not at all. `content` gives the new bytes of each step, by its number.
+    fn run<'b>(
+        &self,
+        record: &Record,
+        content: impl Fn(usize) -> Result<Cow<'b, [u8]>, Error>,
+    ) -> Result<Vec<Miss>, Error> {
+        let stage = || {
+            self.journal.begin(record)?;
+            for (number, step) in record.steps.iter().enumerate() {
+                step.stage(&content(number)?)?;
+            }
+            sync_dirs(record)?;
+            for step in &record.steps {
+                step.require_unchanged()?;
+            }
+            self.journal.advance(record.id, State::Staging, State::Committed)
+        };
+        if let Err(error) = stage() {
             // If this fails too, the record stays and the next writer tries again.
-            self.roll_back(&record).ok();
+            self.roll_back(record, State::Staging).ok();
             return Err(error);
         }
-        let collisions =
-            self.finish(&record).map_err(|error| Error::Unfinished(Box::new(error)))?;
-        self.journal.trim();
-        Ok(Applied { operation: id.to_string(), collisions })
+        self.finish(record).map_err(|error| Error::Unfinished(Box::new(error)))
     }
-
-    fn stage(&self, plan: &Plan, record: &Record) -> Result<(), Error> {
-        self.journal.begin(record)?;
-        for (step, change) in record.steps.iter().zip(plan.changes()) {
-            step.stage(change.after())?;
-        }
-        sync_dirs(record)?;
-        self.journal.advance(record.id, State::Staging, State::Committed)
-    }
-
-    fn finish(&self, record: &Record) -> Result<Vec<String>, Error> {
-        self.journal.sync()?;
-        // Deletions come last, so that a moved note is never in neither place.
-        let (deletions, writes): (Vec<&Step>, Vec<&Step>) =
-            record.steps.iter().partition(|step| step.after.is_none());
-        let mut collisions = Vec::new();
-        for step in writes.into_iter().chain(deletions) {
-            collisions.extend(step.finish(record.id)?);
-        }
-        sync_dirs(record)?;
-        self.journal.advance(record.id, State::Committed, State::Done)?;
-        Ok(collisions)
-    }
-
-    fn roll_back(&self, record: &Record) -> Result<(), Error> {
-        record.steps.iter().try_for_each(Step::unstage)?;
-        self.journal.remove(record.id, State::Staging)
-    }
-
-    fn recover(&mut self) -> Result<(), Error> {
-        for (id, state) in
-            self.journal.list().into_iter().filter(|(_, state)| *state != State::Done)
-        {
-            match (self.journal.read(id, state), state) {
-                (Some(record), State::Committed) => {
-                    let collisions = self.finish(&record)?;
-                    self.recovered.push(format!(
-                        "finished operation {id} ({}), which was interrupted",
-                        record.label
-                    ));
-                    self.recovered.extend(collisions);
-                }
-                (Some(record), _) => {
-                    self.roll_back(&record)?;
-                    self.recovered.push(format!(
-                        "rolled back `{}`, which was interrupted before it changed anything",
-                        record.label
-                    ));
-                }
-                // The record was torn while it was written, so nothing was staged.
-                (None, _) => self.journal.remove(id, state)?,
-            }
-        }
-        Ok(())
-    }
-}
-
-fn sync_dirs(record: &Record) -> Result<(), Error> {
-    let dirs: BTreeSet<&Path> = record.steps.iter().flat_map(Step::changed_dirs).collect();
-    dirs.into_iter().try_for_each(sync_dir)
-}
-
-fn lock(path: &PathBuf) -> Result<File, Error> {
-    let file =
-        OpenOptions::new().create(true).append(true).read(true).open(path).at("open", path)?;
-    match file.try_lock() {
-        Ok(()) => return Ok(file),
-        Err(TryLockError::Error(error)) => return Err(error).at("lock", path),
-        Err(TryLockError::WouldBlock) => {}
-    }
-    // Blocking is fairer than polling. If the wait is given up, the thread drops the lock it gets.
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(file.lock().map(|()| file)));
-    receiver.recv_timeout(LOCK_WAIT).map_err(|_| Error::Busy(LOCK_WAIT.as_secs()))?.at("lock", path)
 }

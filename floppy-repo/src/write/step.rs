@@ -1,17 +1,17 @@
 //! One file's part in a write. Each action can be repeated after a crash.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use floppy_model::{Change, Location, Plan, fingerprint};
 use serde::{Deserialize, Serialize};
 
-use super::fault;
 use super::patch::Patch;
+use super::traits::{Traits, create_symlink};
 use crate::error::At;
-use crate::files::real_path;
-use crate::{Error, Site};
+use crate::files::{real_path, remove_if_there};
+use crate::{Error, Site, fault};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Step {
@@ -26,8 +26,44 @@ pub(super) struct Step {
     /// Where a deleted file's content went. [`Step::back`] starts from the content there.
     pub(super) moved_to: Option<Location>,
     pub(super) back: Patch,
+    /// What a deleted file was, for `undo`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) was: Option<Traits>,
+    #[serde(default)]
+    pub(super) origin: Origin,
     #[serde(skip)]
-    permissions: Option<Permissions>,
+    pub(super) becomes: Traits,
+}
+
+/// What a step is part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Origin {
+    /// A plan. A symlink stands for the file that it leads to.
+    #[default]
+    Plan,
+    /// A pull. A symlink is a file like any other, and git keeps the new version.
+    Pull,
+    /// The marker which says that every other file of a pull is in place.
+    PullMarker,
+}
+
+/// How putting a file in place went.
+pub(super) enum Finish {
+    Done,
+    /// The file is not as the write meant it to be, for this reason.
+    Missed(String),
+}
+
+/// A file that a pull replaces by a copy of another, or removes.
+#[derive(Debug)]
+pub(crate) struct Replacement {
+    pub(crate) target: PathBuf,
+    /// How many of the folders above it are in the work tree.
+    pub(crate) depth: usize,
+    /// What [`observe`] gave for it.
+    pub(crate) before: Option<String>,
+    pub(crate) source: Option<PathBuf>,
 }
 
 impl Step {
@@ -40,13 +76,16 @@ impl Step {
         number: usize,
     ) -> Result<Self, Error> {
         let location = change.location();
-        let (path, real) = (site.path_of(location), site.reach(location)?);
+        let path = site.path_of(location);
+        let real = site.reach(location)?;
         if content(&real)?.as_deref() != change.before() {
             return Err(Error::Stale(location.clone()));
         }
-        let source = change.moved_from().map_or(real.clone(), |from| site.path_of(from));
-        let permissions = fs::metadata(source).ok().map(|metadata| metadata.permissions());
-        if permissions.as_ref().is_some_and(Permissions::readonly) {
+        let source = match change.moved_from() {
+            Some(from) => real_path(&site.path_of(from)),
+            None => real.clone(),
+        };
+        if fs::metadata(&source).is_ok_and(|metadata| metadata.permissions().readonly()) {
             return Err(io::Error::from(ErrorKind::PermissionDenied))
                 .at("change the read-only file", &real);
         }
@@ -56,66 +95,165 @@ impl Step {
             _ => real,
         };
         let own_dirs = path.ancestors().skip(1).take(site.split(location).1.matches('/').count());
-        let moved = plan.destination(location).filter(|_| change.after().is_none());
+        let own_dirs = own_dirs.take_while(|dir| !dir.is_symlink()).count();
+        let is_deletion = change.after().is_none();
+        let moved = if is_deletion { plan.destination(location) } else { None };
         let new = moved.unwrap_or(change).after().unwrap_or_default();
         Ok(Self {
             location: location.clone(),
-            staged: target
-                .with_file_name(format!(".floppy-{}-{id}-{number}.tmp", std::process::id())),
-            own_dirs: own_dirs.take_while(|dir| !dir.is_symlink()).count(),
+            staged: staged_path(&target, id, number),
             before: change.before().map(fingerprint),
             after: change.after().map(fingerprint),
             moved_to: moved.map(|moved| moved.location().clone()),
             back: change.before().map(|old| Patch::back(new, old)).unwrap_or_default(),
+            was: is_deletion.then(|| Traits::of(&target, own_dirs)),
+            origin: Origin::Plan,
+            becomes: Traits::of(&source, 0),
+            own_dirs,
             target,
-            permissions,
         })
     }
 
-    pub(super) fn stage(&self, bytes: Option<&[u8]>) -> Result<(), Error> {
-        let (Some(bytes), Some(dir)) = (bytes, self.target.parent()) else { return Ok(()) };
-        let write = || {
-            fs::create_dir_all(dir)?;
-            let mut file = File::create_new(&self.staged)?;
-            if let Some(permissions) = &self.permissions {
-                file.set_permissions(permissions.clone())?;
+    pub(super) fn replacing(
+        file: &Replacement,
+        origin: Origin,
+        id: u64,
+        number: usize,
+    ) -> Result<Self, Error> {
+        const EXECUTABLE: u32 = 0o100;
+        let mut becomes = Traits::default();
+        let mut after = None;
+        if let Some(source) = &file.source {
+            after = observe(source)?;
+            becomes = Traits::of(source, 0);
+            // Git knows only whether a file is executable, so the rest stays as the user set it.
+            let old = Traits::of(&file.target, 0);
+            let is_executable = |traits: &Traits| traits.mode.map(|mode| mode & EXECUTABLE);
+            if old.link.is_none()
+                && becomes.link.is_none()
+                && is_executable(&old) == is_executable(&becomes)
+            {
+                becomes = old;
             }
+        }
+        Ok(Self {
+            location: Location::Outside(file.target.clone()),
+            target: file.target.clone(),
+            staged: staged_path(&file.target, id, number),
+            own_dirs: file.depth,
+            before: file.before.clone(),
+            moved_to: None,
+            back: Patch::default(),
+            was: None,
+            after,
+            origin,
+            becomes,
+        })
+    }
+
+    /// Writes the new file beside the target. For a deletion this only proves that the folder can be changed.
+    pub(super) fn stage(&self, bytes: &[u8]) -> Result<(), Error> {
+        let write = || {
+            self.require_replaceable()?;
+            if self.after.is_none() {
+                File::create_new(&self.staged)?;
+                return fs::remove_file(&self.staged);
+            }
+            self.becomes.create_folders(&self.target)?;
+            if let Some(link) = &self.becomes.link {
+                return create_symlink(&self.staged, link);
+            }
+            let mut file = File::create_new(&self.staged)?;
+            self.becomes.apply(&file)?;
             fault::point()?;
             file.write_all(bytes)?;
             file.sync_all()
         };
-        write().at("write", &self.target)
+        write().at(if self.after.is_some() { "write" } else { "remove" }, &self.target)
+    }
+
+    /// A file that is immutable or append-only cannot be renamed over or removed, even by root.
+    fn require_replaceable(&self) -> io::Result<()> {
+        const OPERATION_NOT_PERMITTED: i32 = 1;
+        if cfg!(unix)
+            && self.before.is_some()
+            && !self.target.is_symlink()
+            && let Err(error) = File::options().write(true).open(&self.target)
+            && error.raw_os_error() == Some(OPERATION_NOT_PERMITTED)
+        {
+            return Err(error);
+        }
+        Ok(())
+    }
+
+    /// Checks once more that the file is as it was, with every other file of the write staged.
+    pub(super) fn require_unchanged(&self) -> Result<(), Error> {
+        if self.current()? == self.before {
+            Ok(())
+        } else {
+            Err(Error::Stale(self.location.clone()))
+        }
     }
 
     pub(super) fn unstage(&self) -> Result<(), Error> {
-        remove_if_there(&self.staged)?;
+        // Where nothing can be changed, removing what is not there fails too.
+        if self.is_staged() {
+            remove_if_there(&self.staged)?;
+        }
         self.remove_empty_dirs();
         Ok(())
     }
 
+    pub(super) fn is_staged(&self) -> bool {
+        self.staged.symlink_metadata().is_ok()
+    }
+
+    /// Whether the file is still as it was before the write.
+    pub(super) fn is_untouched(&self) -> Result<bool, Error> {
+        Ok(self.current()? == self.before)
+    }
+
     /// Puts the change in place. If something else changed the file, keeps both and says so.
-    pub(super) fn finish(&self, id: u64) -> Result<Option<String>, Error> {
+    pub(super) fn finish(&self, id: u64) -> Result<Finish, Error> {
         fault::point().at("write", &self.target)?;
-        let current = content(&self.target)?.as_deref().map(fingerprint);
+        let current = self.current()?;
         let shown = self.target.display();
+        let is_expected = current == self.before || current == self.after;
         if self.after.is_none() {
-            if current.is_some() && current != self.before {
-                return Ok(Some(format!("{shown} changed meanwhile, so it was not deleted")));
+            if !is_expected {
+                return Ok(Finish::Missed(format!(
+                    "{shown} changed meanwhile, so it was not deleted"
+                )));
             }
             remove_if_there(&self.target)?;
             self.remove_empty_dirs();
-        } else if self.staged.exists() {
-            if current != self.before && current != self.after {
-                let aside = self.target.with_added_extension(format!("floppy-{id}"));
-                fs::rename(&self.staged, &aside).at("write", &aside)?;
-                return Ok(Some(format!(
-                    "{shown} changed meanwhile and was kept; floppy's version is {}",
-                    aside.display()
+        } else if !self.is_staged() {
+            // A file that is neither version was put in place, and has been edited since.
+            let was_edited = current.is_some() && !is_expected && self.before.is_some();
+            if current != self.after && !was_edited {
+                return Ok(Finish::Missed(format!(
+                    "the new version of {shown} was removed before it was in place"
                 )));
             }
+        } else if is_expected {
             fs::rename(&self.staged, &self.target).at("write", &self.target)?;
+        } else if self.origin == Origin::Plan {
+            let aside = self.target.with_added_extension(format!("floppy-{id}"));
+            fs::rename(&self.staged, &aside).at("write", &aside)?;
+            return Ok(Finish::Missed(format!(
+                "{shown} changed meanwhile and was kept; floppy's version is {}",
+                aside.display()
+            )));
+        } else {
+            self.unstage()?;
+            return Ok(Finish::Missed(format!("{shown} changed meanwhile and was kept")));
         }
-        Ok(None)
+        Ok(Finish::Done)
+    }
+
+    /// Whether the file has exactly its new content.
+    pub(super) fn is_in_place(&self) -> Result<bool, Error> {
+        Ok(self.current()? == self.after)
     }
 
     /// The folders whose entries it changes.
@@ -124,8 +262,27 @@ impl Step {
         self.target.ancestors().skip(1).take(if is_edit { 1 } else { self.own_dirs + 1 })
     }
 
+    fn current(&self) -> Result<Option<String>, Error> {
+        match self.origin {
+            Origin::Plan => Ok(content(&self.target)?.as_deref().map(fingerprint)),
+            Origin::Pull | Origin::PullMarker => observe(&self.target),
+        }
+    }
+
     fn remove_empty_dirs(&self) {
         self.target.ancestors().skip(1).take(self.own_dirs).all(|dir| fs::remove_dir(dir).is_ok());
+    }
+}
+
+fn staged_path(target: &Path, id: u64, number: usize) -> PathBuf {
+    target.with_file_name(format!(".floppy-{}-{id}-{number}.tmp", std::process::id()))
+}
+
+/// The fingerprint of what is at `path`, without following a symlink. `None` means no file.
+pub(crate) fn observe(path: &Path) -> Result<Option<String>, Error> {
+    match fs::read_link(path) {
+        Ok(link) => Ok(Some(format!("link {}", fingerprint(link.as_os_str().as_encoded_bytes())))),
+        Err(_) => Ok(content(path)?.as_deref().map(fingerprint)),
     }
 }
 
@@ -136,14 +293,5 @@ pub(super) fn content(path: &Path) -> Result<Option<Vec<u8>>, Error> {
             Err(io::Error::other("it is not a regular file")).at("write", path)
         }
         _ => fs::read(path).map(Some).at("read", path),
-    }
-}
-
-pub(super) fn remove_if_there(path: &Path) -> Result<(), Error> {
-    match fs::remove_file(path) {
-        Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Err(error).at("remove", path)
-        }
-        _ => Ok(()),
     }
 }

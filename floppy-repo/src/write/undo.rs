@@ -6,8 +6,9 @@ use floppy_model::{Location, Plan, fingerprint};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::journal::{Journal, Record, State};
+use super::journal::{Journal, Record};
 use super::step::{Step, content};
+use super::traits::Traits;
 use super::{Applied, Writer};
 use crate::files::real_path;
 use crate::{Error, Site};
@@ -41,6 +42,8 @@ pub struct Reversal {
     /// The files where a secret comes back as stars, since the journal keeps none.
     pub masked: Vec<Location>,
     id: u64,
+    /// What each deleted file was.
+    restored: BTreeMap<Location, Traits>,
 }
 
 impl Site {
@@ -79,6 +82,7 @@ impl Site {
             current.insert(&step.location, (self.location_now(step), bytes));
         }
         let mut plan = Plan::new();
+        let mut restored = BTreeMap::new();
         for step in &record.steps {
             let (location, bytes) = current[&step.location].clone();
             let moved = step.moved_to.as_ref().and_then(|to| current.get(to));
@@ -93,6 +97,13 @@ impl Site {
             if let Some((from, _)) = moved {
                 plan.mark_moved(from.clone(), &location);
             }
+            if let Some(mut was) = step.was.clone() {
+                // A link that would lead nowhere comes back as a file, with the text that it had.
+                was.link.take_if(|link| {
+                    !step.target.parent().is_some_and(|dir| real_path(&dir.join(link)).exists())
+                });
+                restored.insert(location, was);
+            }
         }
         let masked = record
             .steps
@@ -100,7 +111,7 @@ impl Site {
             .filter(|step| step.back.masked)
             .map(|step| step.location.clone())
             .collect();
-        Ok(Reversal { operation, plan, masked, id: record.id })
+        Ok(Reversal { operation, plan, masked, id: record.id, restored })
     }
 
     /// A memory can be shared by work trees, and each has its own project files.
@@ -113,7 +124,7 @@ impl Site {
         let journal = Journal::at(&self.state_path());
         let mut undone = BTreeSet::new();
         journal.list().into_iter().rev().filter_map(move |(id, state)| {
-            let record = journal.read(id, state).filter(|_| state == State::Done)?;
+            let record = journal.read(id, state).filter(|_| state.is_finished())?;
             let is_undone = undone.contains(&id);
             undone.extend(record.undoes.filter(|_| !is_undone));
             let operation = Operation {
@@ -137,6 +148,7 @@ impl Writer<'_> {
 
     /// Applies a reversal.
     pub fn undo(&self, reversal: &Reversal) -> Result<Applied, Error> {
-        self.write(&reversal.plan, &format!("undo {}", reversal.id), Some(reversal.id))
+        let label = format!("undo {}", reversal.id);
+        self.write(&reversal.plan, &label, Some(reversal.id), &reversal.restored)
     }
 }

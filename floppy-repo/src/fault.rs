@@ -1,10 +1,10 @@
-//! The points at which a test can stop a write.
+//! The points at which a test can stop a write or a sync.
 
 use std::io;
 
 /// With `FLOPPY_FAULT=kill:N` the process dies at the Nth point, and with `full:N` the disk fills there.
 #[cfg(feature = "fault-injection")]
-pub(super) fn point() -> io::Result<()> {
+pub(crate) fn point() -> io::Result<()> {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     static PASSED: AtomicUsize = AtomicUsize::new(0);
@@ -18,6 +18,6 @@ pub(super) fn point() -> io::Result<()> {
 }
 
 #[cfg(not(feature = "fault-injection"))]
-pub(super) fn point() -> io::Result<()> {
+pub(crate) fn point() -> io::Result<()> {
     Ok(())
 }

@@ -1,0 +1,148 @@
+//! Files that git tracks and a sparse checkout leaves out. They are absent from disk, but they exist.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use floppy_model::{RelPath, Role, Text, Unreadable};
+
+use crate::error::At;
+use crate::files::text_at;
+use crate::git::text_of;
+use crate::trees::{Edits, Scratch, TreeEntry};
+use crate::{Error, Git, Project, Site, literal};
+
+impl Project {
+    /// Whether it may be a sparse checkout. This starts no process.
+    pub(crate) fn may_be_sparse(&self) -> bool {
+        self.git_dir().is_some_and(|dir| dir.join("info/sparse-checkout").exists())
+    }
+
+    /// Whether a file or a folder is in the repository, and is only left out of this checkout.
+    ///
+    /// If git cannot tell, it may be.
+    pub fn leaves_out(&self, path: &RelPath) -> bool {
+        self.may_be_sparse() && !self.left_out(&[path.as_str()]).is_ok_and(|files| files.is_empty())
+    }
+
+    /// The blob of each file at or below these paths that is not checked out.
+    pub(crate) fn left_out(&self, paths: &[&str]) -> Result<BTreeMap<String, String>, Error> {
+        const PATHS_AT_ONCE: usize = 100;
+        let mut files = BTreeMap::new();
+        for some in paths.chunks(PATHS_AT_ONCE) {
+            let pathspecs: Vec<String> = some.iter().map(|path| literal(path)).collect();
+            files.extend(self.git()?.skipped_entries(&pathspecs)?);
+        }
+        files.retain(|path, _| self.root().join(path).symlink_metadata().is_err());
+        Ok(files)
+    }
+}
+
+impl Git {
+    /// The paths that the index tells git not to look for on disk.
+    pub(crate) fn skipped_paths(&self) -> Result<BTreeSet<String>, Error> {
+        Ok(self.skipped_entries(&[])?.into_keys().collect())
+    }
+
+    fn skipped_entries(&self, pathspecs: &[String]) -> Result<BTreeMap<String, String>, Error> {
+        let mut command = vec!["ls-files", "-t", "--stage", "-z", "--"];
+        command.extend(pathspecs.iter().map(String::as_str));
+        // Each record is `TAG MODE ID STAGE`, a tab and the path.
+        let entry = |record: &str| {
+            let (fields, path) = record.strip_prefix("S ")?.split_once('\t')?;
+            Some((path.to_owned(), fields.split(' ').nth(1)?.to_owned()))
+        };
+        Ok(text_of(&self.feed(&command, &[])?).split_terminator('\0').filter_map(entry).collect())
+    }
+
+    /// Which of these new paths a sparse checkout would leave out.
+    pub(crate) fn outside_sparse_checkout<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a str>,
+    ) -> Result<BTreeSet<String>, Error> {
+        if !self.is_on("core.sparseCheckout")? {
+            return Ok(BTreeSet::new());
+        }
+        // Only git knows its patterns, so it checks empty files of these names out somewhere else.
+        let empty = TreeEntry { mode: "100644".to_owned(), id: self.store_blob(&[])? };
+        let entries: Edits = paths.map(|path| (path.to_owned(), Some(empty.clone()))).collect();
+        let names = Scratch::empty(self)?;
+        names.edit(&entries)?;
+        let trial = Scratch::empty(self)?;
+        let work_tree = trial.dir().join("files");
+        fs::create_dir(&work_tree).at("create", &work_tree)?;
+        let git_dir = self.run(&["rev-parse", "--absolute-git-dir"])?;
+        let git = trial.git().with("GIT_DIR", git_dir).with("GIT_WORK_TREE", &work_tree);
+        git.run(&["read-tree", "-m", "-u", &names.write_tree()?])?;
+        Ok(entries.into_keys().filter(|path| !work_tree.join(path).exists()).collect())
+    }
+}
+
+/// The text of the file at the real `path`, from disk or else from git if it is not checked out.
+pub(crate) fn tracked_text_at(path: &Path) -> Option<Result<Text, Unreadable>> {
+    if let Some(text) = text_at(path) {
+        return Some(text);
+    }
+    let project = Project::around(path);
+    let inside = RelPath::below(project.root(), path).filter(|_| project.may_be_sparse())?;
+    let read = || match project.left_out(&[inside.as_str()])?.get(inside.as_str()) {
+        Some(id) => project.git()?.feed(&["cat-file", "blob", id], &[]).map(Some),
+        None => Ok(None),
+    };
+    match read() {
+        Ok(bytes) => bytes.map(Text::decode),
+        Err(error) => Some(Err(Unreadable::Access(error.to_string()))),
+    }
+}
+
+impl Site {
+    /// The files of the memory folder that are not checked out, with their bytes. An asset has none.
+    pub(crate) fn left_out_files(&self) -> Result<Vec<(RelPath, Vec<u8>)>, Error> {
+        let project = Project::around(&self.dir);
+        if !project.may_be_sparse() {
+            return Ok(Vec::new());
+        }
+        let dir = RelPath::below(project.root(), &self.dir)
+            .map(|dir| dir.to_string())
+            .unwrap_or_default();
+        let mut files = Vec::new();
+        for (path, id) in project.left_out(&[&dir])? {
+            let inside =
+                RelPath::new(&path).ok().and_then(|path| RelPath::new(path.inside(&dir)?).ok());
+            let is_hidden =
+                |path: &RelPath| path.as_str().split('/').any(|part| part.starts_with('.'));
+            files.extend(inside.filter(|path| !is_hidden(path)).map(|path| (path, id)));
+        }
+        let texts = files.iter().filter(|(path, _)| self.layout.role(path) != Role::Asset);
+        let blobs = project.git()?.read_texts(&texts.map(|(_, id)| id.as_str()).collect())?;
+        Ok(files
+            .into_iter()
+            .map(|(path, id)| (path, blobs.get(&id).cloned().unwrap_or_default()))
+            .collect())
+    }
+
+    /// Refuses a write to a file that is not checked out. A new file in its place would replace it in git.
+    pub(crate) fn require_checked_out<'p>(
+        &self,
+        targets: impl Iterator<Item = &'p Path>,
+    ) -> Result<(), Error> {
+        let missing: Vec<&Path> = targets.filter(|path| path.symlink_metadata().is_err()).collect();
+        let mut projects = vec![self.project.clone(), Project::around(&self.dir)];
+        projects.dedup();
+        for project in projects.iter().filter(|project| project.git_dir().is_some()) {
+            let paths: Vec<RelPath> =
+                missing.iter().filter_map(|path| RelPath::below(project.root(), path)).collect();
+            let left_out =
+                match project.left_out(&paths.iter().map(RelPath::as_str).collect::<Vec<_>>()) {
+                    Ok(left_out) => left_out,
+                    Err(error) if project.may_be_sparse() => return Err(error),
+                    // Notes can be written without git, where nothing suggests that files are left out.
+                    Err(_) => continue,
+                };
+            if let Some(path) = left_out.keys().next() {
+                return Err(Error::NotCheckedOut(project.root().join(path)));
+            }
+        }
+        Ok(())
+    }
+}
