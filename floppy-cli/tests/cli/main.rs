@@ -21,6 +21,7 @@ mod init;
 mod layouts;
 mod lint;
 mod mcp;
+mod model;
 #[cfg(unix)]
 mod privacy;
 #[cfg(unix)]
