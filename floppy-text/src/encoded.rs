@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::sync::LazyLock;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use base64::{Engine, alphabet};
 use regex::bytes::{Captures, Regex};
 
 use crate::find_secrets;
@@ -14,6 +14,8 @@ use crate::find_secrets;
 const WINDOW_BYTES: usize = 4 << 20;
 /// How much two windows share, so that a credential on the edge of one is whole in the next.
 const OVERLAP_BYTES: usize = 64 << 10;
+/// What 26 digits of base64, the shortest run that is decoded, stand for.
+const SHORTEST_DECODED_BYTES: usize = 19;
 
 /// Each credential in a stream of any length, by its value, with what it looks like.
 ///
@@ -49,8 +51,11 @@ pub fn scan_for_secrets(mut stream: impl Read) -> io::Result<BTreeMap<String, &'
 }
 
 fn scan_reading(bytes: &[u8], found: &mut BTreeMap<String, &'static str>) {
-    static BASE64: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("[A-Za-z0-9+/]{26,}").expect("the pattern is a constant"));
+    // A line of base64 may stand by itself, or be one line of a wrapped block.
+    static BASE64: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        ["[A-Za-z0-9+/]{26,}", r"(?:[A-Za-z0-9+/]{26,}\r?\n[ \t]*)+[A-Za-z0-9+/]+"]
+            .map(|pattern| Regex::new(pattern).expect("the pattern is a constant"))
+    });
     let mut scan = |bytes: &[u8]| {
         let text = String::from_utf8_lossy(bytes);
         for secret in find_secrets(&text) {
@@ -58,19 +63,33 @@ fn scan_reading(bytes: &[u8], found: &mut BTreeMap<String, &'static str>) {
         }
     };
     scan(bytes);
-    let decoded = BASE64.replace_all(bytes, |run: &Captures| decoded_text(&run[0]));
-    if *decoded != *bytes {
-        scan(&decoded);
+    for pattern in BASE64.iter() {
+        let decoded = pattern.replace_all(bytes, |run: &Captures| match decoded_text(&run[0]) {
+            // It stays on one line, where a marker may allow it.
+            Some(text) => format!(" {} ", text.replace('\n', " ")).into_bytes(),
+            None => run[0].to_vec(),
+        });
+        if *decoded != *bytes {
+            scan(&decoded);
+        }
     }
 }
 
-/// The text that a run of base64 stands for, or else the run itself.
-fn decoded_text(run: &[u8]) -> Vec<u8> {
-    match STANDARD_NO_PAD.decode(run).map(String::from_utf8) {
-        // It stays on one line, where a marker may allow it.
-        Ok(Ok(text)) => format!(" {} ", text.replace('\n', " ")).into_bytes(),
-        _ => run.to_vec(),
+/// The text that a run of base64 begins with, if it is long enough to be no accident.
+///
+/// The end is not trusted, since a wrapped block runs on into the first word of the next line.
+fn decoded_text(run: &[u8]) -> Option<String> {
+    const LENIENT: GeneralPurpose =
+        GeneralPurpose::new(&alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+    let mut digits: Vec<u8> =
+        run.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    if digits.len() % 4 == 1 {
+        // One digit is less than a byte.
+        digits.pop();
     }
+    let bytes = LENIENT.decode(digits).ok()?;
+    let text = bytes.utf8_chunks().next()?.valid();
+    (text.len() >= SHORTEST_DECODED_BYTES).then(|| text.to_owned())
 }
 
 /// One byte for each code unit of `width` bytes: its ASCII character, or else `?`.
@@ -110,6 +129,21 @@ mod tests {
         ];
         for (number, bytes) in encoded.iter().enumerate() {
             assert_eq!(kinds(bytes), ["GitHub token"], "case {number}");
+        }
+    }
+
+    #[test]
+    fn a_token_is_found_wherever_wrapped_base64_cuts_it() {
+        let value = token().replace("ghp_", "");
+        // The widths of the `base64` program and of PEM, and a block in YAML.
+        for (width, line_end) in [(76, "\n"), (64, "\r\n"), (76, "\n    ")] {
+            for offset in 0..width {
+                let encoded = STANDARD.encode(format!("{} {}\n", "#".repeat(offset), token()));
+                let lines: Vec<&[u8]> = encoded.as_bytes().chunks(width).collect();
+                let file = [&lines.join(line_end.as_bytes())[..], b"\nother: 1\n"].concat();
+                let found = scan_for_secrets(&file[..]).unwrap();
+                assert!(found.contains_key(&value), "width {width}, offset {offset}");
+            }
         }
     }
 
