@@ -23,8 +23,10 @@ fn a_secret_is_refused_in_any_encoding_and_size() {
         sandbox.write(".agent-memory/notes.txt", bytes);
         wrap(&sandbox).exits(1).says("notes.txt brings a secret").never_says(&token());
     }
-    sandbox.write(".agent-memory/notes.txt", b"\x1f\x8b\x08\0packed");
-    wrap(&sandbox).exits(1).says("is an archive");
+    for archive in [&b"\x1f\x8b\x08\0packed"[..], b"BZh11AY&SYpacked", b"BZh91AY&SYpacked"] {
+        sandbox.write(".agent-memory/notes.txt", archive);
+        wrap(&sandbox).exits(1).says("is an archive");
+    }
     assert_eq!(sandbox.git(&["rev-list", "--count", "HEAD"]), "1");
 }
 

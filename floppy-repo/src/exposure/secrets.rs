@@ -11,11 +11,10 @@ use crate::error::At;
 use crate::trees::TreeEntry;
 use crate::{Error, Git, Holder, Site, Watch};
 
-/// How gzip, zip, bzip2, xz, zstd, 7z and RAR files begin.
-const ARCHIVE_SIGNATURES: [&[u8]; 7] = [
+/// How gzip, zip, xz, zstd, 7z and RAR files begin.
+const ARCHIVE_SIGNATURES: [&[u8]; 6] = [
     b"\x1f\x8b\x08",
     b"PK\x03\x04",
-    b"BZh91AY&SY",
     b"\xfd7zXZ\0",
     b"\x28\xb5\x2f\xfd",
     b"7z\xbc\xaf\x27\x1c",
@@ -108,8 +107,14 @@ fn scan(blob: &mut dyn Read) -> io::Result<Scan> {
     let mut start = Vec::new();
     blob.take(LFS_SIGNATURE.len() as u64).read_to_end(&mut start)?;
     Ok(Scan {
-        is_archive: ARCHIVE_SIGNATURES.iter().any(|signature| start.starts_with(signature)),
+        is_archive: is_archive(&start),
         is_lfs_pointer: start == LFS_SIGNATURE,
         secrets: scan_for_secrets(start.as_slice().chain(blob))?,
     })
+}
+
+fn is_archive(start: &[u8]) -> bool {
+    // The fourth byte of a bzip2 file is its level of compression.
+    let is_bzip2 = start.starts_with(b"BZh") && start.get(4..10) == Some(b"1AY&SY");
+    is_bzip2 || ARCHIVE_SIGNATURES.iter().any(|signature| start.starts_with(signature))
 }
