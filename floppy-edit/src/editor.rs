@@ -1,6 +1,7 @@
 //! Gathers steps into one plan.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use floppy_model::{Document, File, Location, Memory, Note, Plan, RelPath, Text};
 use floppy_quota::Quota;
@@ -14,12 +15,18 @@ pub struct Editor<'a> {
     memory: Cow<'a, Memory>,
     plan: Plan,
     pub(crate) statuses: Vec<(Location, Text)>,
+    pub(crate) dropped_fields: BTreeMap<RelPath, Vec<String>>,
 }
 
 impl<'a> Editor<'a> {
     /// An editor with nothing planned.
     pub fn new(memory: &'a Memory) -> Self {
-        Self { memory: Cow::Borrowed(memory), plan: Plan::new(), statuses: Vec::new() }
+        Self {
+            memory: Cow::Borrowed(memory),
+            plan: Plan::new(),
+            statuses: Vec::new(),
+            dropped_fields: BTreeMap::new(),
+        }
     }
 
     /// The same, also repairing the links in a status file that is kept outside the memory.
@@ -36,6 +43,11 @@ impl<'a> Editor<'a> {
     /// Everything planned so far.
     pub fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    /// For each note that a merge absorbed, the keys of its fields that the survivor did not get.
+    pub fn dropped_fields(&self) -> &BTreeMap<RelPath, Vec<String>> {
+        &self.dropped_fields
     }
 
     /// Everything planned.

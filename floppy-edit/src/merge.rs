@@ -2,12 +2,28 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use floppy_model::{Block, BlockKind, Evidence, Note, RelPath, blocks, one_line};
+use floppy_model::{Block, BlockKind, Evidence, Field, Note, RelPath, blocks, one_line};
 
 use crate::change::{reread, with_body};
 use crate::fields::with_items;
 use crate::relink::{Fate, Relink};
 use crate::{EditError, Editor, Fields};
+
+/// The keys that a merge joins or settles, and those that only say which note this was.
+const SETTLED_KEYS: [&str; 12] = [
+    "metadata",
+    "name",
+    "description",
+    "type",
+    "evidence",
+    "as_of",
+    "cites",
+    "tags",
+    "replaces",
+    "superseded_by",
+    "imported_from",
+    "imported_rev",
+];
 
 /// The text of each of a body's [`blocks`]. Code and lists are never cut.
 pub fn paragraphs(body: &str) -> Vec<&str> {
@@ -54,10 +70,27 @@ fn wording(body: &str, block: &Block) -> String {
     if block.kind == BlockKind::Paragraph { one_line(text) } else { text.replace("\r\n", "\n") }
 }
 
+/// The keys of the other fields of `absorbed`, unless `survivor` has the same value.
+///
+/// They are not copied, since one such as `status: retired` may be false of the survivor.
+fn dropped_keys(absorbed: &Note, survivor: &Note) -> Vec<String> {
+    let entry = |note: &Note, field: &Field| one_line(&note.as_str()[field.entry_span()]);
+    let mut keys = Vec::new();
+    for field in absorbed.frontmatter().into_iter().flat_map(|header| header.fields()) {
+        let is_settled = SETTLED_KEYS.iter().any(|key| key.eq_ignore_ascii_case(field.key()));
+        let kept = survivor.field(field.key()).map(|own| entry(survivor, own));
+        if !is_settled && kept != Some(entry(absorbed, field)) {
+            keys.push(field.key().to_owned());
+        }
+    }
+    keys
+}
+
 impl Editor<'_> {
     /// Folds notes into the one at `into`, with `body` or else their [joined](joined_body) text.
     ///
     /// Unless `fields` say otherwise, differing evidence becomes `read` and `as_of` is the earliest.
+    /// The fields that are not carried over are listed in [`Editor::dropped_fields`].
     pub fn merge(
         &mut self,
         notes: &[RelPath],
@@ -109,7 +142,15 @@ impl Editor<'_> {
             }
             editor.overwrite(into, &fields.set_in(&note)?)?;
             editor.inherit(into, &absorbed)?;
-            absorbed.iter().try_for_each(|old| editor.prune(old.path().dir()))
+            let merged = editor.note(into)?;
+            for old in &absorbed {
+                let keys = dropped_keys(old, &merged);
+                if !keys.is_empty() {
+                    editor.dropped_fields.insert(old.path().clone(), keys);
+                }
+                editor.prune(old.path().dir())?;
+            }
+            Ok(())
         })
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use floppy_edit::Editor;
 use floppy_lint::Printer;
-use floppy_model::{Location, Memory, Note, NoteType, Plan, QUOTA_FILE};
+use floppy_model::{Location, Memory, Note, NoteType, Plan, QUOTA_FILE, clip};
 use floppy_repo::Site;
 
 use crate::{Session, lint, shell_word, wrap};
@@ -23,15 +24,17 @@ const WATCHED: [&str; 8] = [
 /// The most warnings of one kind.
 const SHOWN: usize = 6;
 
-/// The warnings for a `plan` that leads from `before` to `after`.
+/// The warnings for a `plan` that leads from `before` to the memory of `editor`.
 pub(crate) fn warnings(
     session: &Session,
     site: &Site,
     before: &Memory,
-    after: &Memory,
+    editor: &Editor,
     plan: &Plan,
 ) -> Vec<String> {
+    let after = editor.memory();
     let mut warnings = shared_personal_notes(before, after, plan);
+    warnings.extend(dropped_fields(editor));
     let written = plan.changes().filter(|change| change.after().is_some());
     let mut files: BTreeSet<Location> = written.map(|change| change.location().clone()).collect();
     if !plan.is_empty() {
@@ -61,6 +64,18 @@ fn shared_personal_notes(before: &Memory, after: &Memory, plan: &Plan) -> Vec<St
         }
     }
     warnings.truncate(SHOWN);
+    warnings
+}
+
+/// The frontmatter that went with the notes that a merge absorbed.
+fn dropped_fields(editor: &Editor) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (path, keys) in editor.dropped_fields() {
+        warnings.push(format!(
+            "the merge leaves out `{}` of {path}; copy what still holds (afterwards, `floppy undo --dry-run` shows the old note)",
+            clip(&keys.join("`, `"), 240)
+        ));
+    }
     warnings
 }
 
@@ -107,11 +122,7 @@ fn limits(session: &Session, site: &Site, memory: &Memory, plan: &Plan) -> Vec<S
         }),
     };
     let line = |found: &floppy_lint::Diagnostic| {
-        format!(
-            "{}; {}",
-            floppy_model::clip(&Printer::new().line(found), 240),
-            found.help().unwrap_or_default()
-        )
+        format!("{}; {}", clip(&Printer::new().line(found), 240), found.help().unwrap_or_default())
     };
     findings.diagnostics().iter().filter(is_brought).take(SHOWN).map(line).collect()
 }

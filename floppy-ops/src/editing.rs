@@ -191,7 +191,7 @@ impl Session {
         self.keep_out_of_git(site, &mut plan)?;
         let written = pending.commit(&plan, label)?;
         drop(pending);
-        let warnings = aftermath::warnings(self, site, &memory, editor.memory(), &plan);
+        let warnings = aftermath::warnings(self, site, &memory, &editor, &plan);
         Ok(Edited { written, detail, warnings })
     }
 

@@ -186,3 +186,11 @@ fn a_merge_keeps_a_step_that_the_absorbed_note_repeats() {
     let merged = sandbox.read(".agent-memory/keep.md");
     assert!(merged.ends_with(steps) && merged.matches("Ask first.").count() == 1, "{merged}");
 }
+
+#[test]
+fn a_merge_warns_of_a_field_that_goes_with_the_absorbed_note() {
+    let sandbox = with_memory("=== old.md\n---\ndescription: Old\nowner: Bob\n---\n");
+    sandbox.ok(&["merge", "old", "--into", "deploys"]).says("leaves out `owner` of old.md");
+    sandbox.ok(&["undo"]);
+    assert!(sandbox.read(".agent-memory/old.md").contains("owner: Bob"));
+}

@@ -152,3 +152,34 @@ fn a_merge_takes_no_empty_body() {
     });
     assert!(reason.contains("body"), "{reason}");
 }
+
+#[test]
+fn a_merge_names_the_fields_that_it_does_not_carry_over() {
+    let before = memory(
+        "
+=== a.md
+---
+description: First
+owner: Ann
+team: core
+---
+=== b.md
+---
+description: Second
+owner: Bob
+team: core
+tags: [db]
+review:
+  by: Eve
+metadata:
+  evidence: read
+  source: claude:1:2
+---
+=== c.md +
+",
+    );
+    let mut editor = floppy_edit::Editor::new(&before);
+    editor.merge(&[path("b.md"), path("c.md")], &path("a.md"), None, &Fields::default()).unwrap();
+    let keys = ["owner", "review", "source"].map(str::to_owned).to_vec();
+    assert_eq!(Vec::from_iter(editor.dropped_fields()), [(&path("b.md"), &keys)]);
+}
