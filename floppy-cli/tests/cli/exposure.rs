@@ -104,6 +104,22 @@ fn a_note_that_went_private_and_was_then_removed_stays_here() {
 }
 
 #[test]
+fn a_short_addition_to_a_pushed_note_stays_here_once_the_note_is_private() {
+    let sandbox = with_remote();
+    add(&sandbox, "salary");
+    wrap(&sandbox).exits(0).says("pushed 1 commit");
+    sandbox.ok(&["edit", "salary", "--append", "Ann: 90,000"]);
+    // So the commit also changes the index, which had the note's pointer already.
+    add(&sandbox, "other");
+    sandbox.ok(&["wrap", "-m", "x", "--no-push"]);
+    sandbox.ok(&["mv", "salary", "--scope", "private"]);
+    let run = wrap(&sandbox).exits(1).says("`salary`, which is private now");
+    follow_reset_hint(&sandbox, &run.out);
+    wrap(&sandbox).exits(0).says("pushed 1 commit");
+    assert!(!remote_history(&sandbox).contains("90,000"));
+}
+
+#[test]
 fn a_private_note_is_not_pushed_by_force_or_in_a_pointer_but_may_be_shared() {
     let sandbox = with_remote();
     sandbox.ok(&["add", "salary", "-d", SALARY, "--scope", "private"]);

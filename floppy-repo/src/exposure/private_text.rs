@@ -47,28 +47,27 @@ pub(super) fn find(
         }
         let blobs = git.read_texts(&ids)?;
         let mut known = BTreeSet::new();
-        let mut brought = vec![(None, line_marks(&commit.message))];
+        let mut brought = vec![(None, None, line_marks(&commit.message))];
         for (path, delta) in &files {
             let [before, after] =
                 [&delta.before, &delta.after].map(|entry| blobs.get(&entry.as_ref()?.id));
             known.extend(before.into_iter().flat_map(|bytes| text_marks(path, bytes)));
             let Some(bytes) = after else { continue };
-            let mut marks = text_marks(path, bytes);
             let location = holder.location_of(path);
-            if !matches!(location, Location::Project(_)) && path.is_markdown() {
-                marks.push(slug_mark(path.stem()));
-            }
+            let may_be_note = !matches!(location, Location::Project(_)) && path.is_markdown();
+            let mut name = may_be_note.then(|| slug_mark(path.stem()));
             // In a store, what another project still has in its file is that project's to judge.
             if let Location::Outside(file) = &location
                 && let Ok(now) = fs::read(file)
             {
                 known.extend(text_marks(path, &now));
-                known.insert(slug_mark(path.stem()));
+                known.extend(name.take());
             }
-            brought.push((Some(path.as_str()), marks));
+            brought.push((Some(path.as_str()), name, text_marks(path, bytes)));
         }
-        for (path, marks) in brought {
-            for mark in marks.iter().filter(|mark| !known.contains(*mark)) {
+        for (path, name, marks) in brought {
+            // Any change to the note's own file counts, since a short line has no mark of its own.
+            for mark in marks.iter().filter(|mark| !known.contains(*mark)).chain(&name) {
                 let Some(slug) = private.get(mark) else { continue };
                 if !shared.get_or_insert_with(|| shared_marks(working, &common)).contains(mark) {
                     found.push(commit.exposure(path, ExposureKind::PrivateText(slug.clone())));
