@@ -105,14 +105,14 @@ impl World {
         let Some((gone, kept)) = self.pick_note(at).zip(self.pick_note(at)) else { return };
         // The survivor keeps its own description.
         let text = self.trees[at].sandbox.read(&gone.file);
-        self.retired
-            .extend(text.lines().filter(|line| line.starts_with("description")).flat_map(words_in));
+        let descriptions = text.lines().filter(|line| line.starts_with("description"));
+        self.dropping = descriptions.flat_map(words_in).collect();
         self.write(at, &["merge", &gone.slug, "--into", &kept.slug], &[]);
     }
 
     fn remove(&mut self, at: usize) {
         let Some(note) = self.pick_note(at) else { return };
-        self.retired.extend(note.words);
+        self.dropping = note.words;
         self.write(at, &["rm", &note.slug, "--force"], &[]);
     }
 

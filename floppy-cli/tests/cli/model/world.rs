@@ -34,6 +34,8 @@ pub(super) struct World {
     pub(super) teammate: Sandbox,
     /// Words that somebody removed or withdrew on purpose, which a pull may take away.
     pub(super) retired: Words,
+    /// Words that the next command is asked to drop, even if an interrupted move has made them private.
+    pub(super) dropping: Words,
     /// Words that must never reach the remote.
     pub(super) private: Words,
     /// Words that the remote has ever had.
@@ -98,6 +100,7 @@ impl World {
             remote: first.at("../remote.git"),
             teammate: clone(&first, "teammate"),
             retired: Words::new(),
+            dropping: Words::new(),
             private: Words::new(),
             published: Words::new(),
             purged: BTreeSet::new(),
@@ -138,9 +141,11 @@ impl World {
             let kind = if self.random.bool() { "kill" } else { "full" };
             fault = format!("{kind}:{}", self.random.usize(..points));
         }
+        let dropping = std::mem::take(&mut self.dropping);
+        self.retired.extend(dropping.iter().cloned());
         let tree = &self.trees[at];
         let mut expected = &tree.shared_words() - &self.retired;
-        expected.extend(tree.private_words());
+        expected.extend(&tree.private_words() - &dropping);
         let run = tree.sandbox.with("FLOPPY_FAULT", &fault).run(arguments);
         self.record(
             at,
