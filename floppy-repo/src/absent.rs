@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use floppy_model::{RelPath, Role, Text, Unreadable};
 
 use crate::error::At;
-use crate::files::text_at;
+use crate::files::{is_hidden, text_at};
 use crate::git::text_of;
 use crate::trees::{Edits, Scratch, TreeEntry};
 use crate::{Error, Git, Project, Site, literal};
@@ -95,6 +95,11 @@ pub(crate) fn tracked_text_at(path: &Path) -> Option<Result<Text, Unreadable>> {
     }
 }
 
+/// As [`tracked_text_at`], with a file that cannot be read as an error.
+pub(crate) fn read_tracked_text(path: PathBuf) -> Result<Option<Text>, Error> {
+    tracked_text_at(&path).transpose().map_err(|reason| Error::Unreadable { path, reason })
+}
+
 impl Site {
     /// The files of the memory folder that are not checked out, with their bytes. An asset has none.
     pub(crate) fn left_out_files(&self) -> Result<Vec<(RelPath, Vec<u8>)>, Error> {
@@ -109,8 +114,6 @@ impl Site {
         for (path, id) in project.left_out(&[&dir])? {
             let inside =
                 RelPath::new(&path).ok().and_then(|path| RelPath::new(path.inside(&dir)?).ok());
-            let is_hidden =
-                |path: &RelPath| path.as_str().split('/').any(|part| part.starts_with('.'));
             files.extend(inside.filter(|path| !is_hidden(path)).map(|path| (path, id)));
         }
         let texts = files.iter().filter(|(path, _)| self.layout.role(path) != Role::Asset);

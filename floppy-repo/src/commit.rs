@@ -89,8 +89,7 @@ impl Holder {
             return Ok(Committed::TakenBack);
         }
         git.edit_index(&changes_by_hooks(snapshot, &made))?;
-        // This only spares the next git command from reading the files again.
-        git.succeeds(&["update-index", "-q", "--refresh"]);
+        git.refresh_index();
         Ok(Committed::As(head))
     }
 

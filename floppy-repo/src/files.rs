@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use floppy_model::{Text, Unreadable, limits};
+use floppy_model::{RelPath, Text, Unreadable, limits};
 
 use crate::Error;
 use crate::error::At;
@@ -31,6 +31,11 @@ pub fn real_path(path: &Path) -> PathBuf {
         real
     }
     dunce::canonicalize(path).unwrap_or_else(|_| resolve(path, &mut 0))
+}
+
+/// Whether the name of a file, or of a folder above it, starts with a dot.
+pub(crate) fn is_hidden(path: &RelPath) -> bool {
+    path.as_str().split('/').any(|part| part.starts_with('.'))
 }
 
 /// A regular file's bytes, refusing one past the limit before reading it.
@@ -81,6 +86,14 @@ pub(crate) fn private_temp_dir() -> Result<tempfile::TempDir, Error> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     builder.prefix("floppy-").tempdir().at("create a folder in", &std::env::temp_dir())
+}
+
+/// The bytes of one of floppy's own files, or `None` if it does not exist.
+pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).at("read", path),
+    }
 }
 
 pub(crate) fn remove_if_there(path: &Path) -> Result<(), Error> {

@@ -28,11 +28,8 @@ impl Site {
             if pathspecs.is_empty() {
                 continue;
             }
-            let mut command =
-                vec!["ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--"];
-            command.extend(pathspecs.iter().map(String::as_str));
-            let listed = holder.git().run(&command)?;
-            let paths = listed.split_terminator('\0').filter_map(|path| RelPath::new(path).ok());
+            let listed = holder.git().ignored_paths(&pathspecs)?;
+            let paths = listed.iter().filter_map(|path| RelPath::new(path).ok());
             found.extend(self.ignored_among(holder, paths)?);
         }
         Ok(found)
@@ -76,6 +73,14 @@ impl Site {
 }
 
 impl Git {
+    /// The files on disk that match these pathspecs, and that git neither tracks nor would add.
+    pub(crate) fn ignored_paths(&self, pathspecs: &[String]) -> Result<Vec<String>, Error> {
+        let mut command =
+            vec!["ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--"];
+        command.extend(pathspecs.iter().map(String::as_str));
+        Ok(self.run(&command)?.split_terminator('\0').map(str::to_owned).collect())
+    }
+
     /// Those of these paths that git neither tracks nor would add, each with the rule that says so.
     pub(crate) fn ignore_rules(&self, paths: &[RelPath]) -> Result<Vec<(RelPath, String)>, Error> {
         if paths.is_empty() {

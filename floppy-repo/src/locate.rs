@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use floppy_model::{Config, Layout, RelPath, Text};
 
-use crate::absent::tracked_text_at;
+use crate::absent::read_tracked_text;
 use crate::files::real_path;
 use crate::trust::Trust;
 use crate::{Claim, Environment, Error, Origin, Project, Site, auto_memory};
@@ -108,9 +108,7 @@ impl Site {
         let named = project.root().join(Config::PATH);
         let path = real_path(&named);
         let config_text = match config_text {
-            None if trust.allows_route(&named, &path) => tracked_text_at(&path)
-                .transpose()
-                .map_err(|reason| Error::Unreadable { path, reason })?,
+            None if trust.allows_route(&named, &path) => read_tracked_text(path)?,
             given => given,
         };
         let config = Config::parse(config_text.as_ref().map_or("", Text::as_str));

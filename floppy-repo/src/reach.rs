@@ -108,17 +108,8 @@ impl Site {
         }
         let top =
             RelPath::below(project.root(), dir).map(|top| top.to_string()).unwrap_or_default();
-        let command = [
-            "ls-files",
-            "--others",
-            "--ignored",
-            "--exclude-standard",
-            "-z",
-            "--",
-            &crate::literal(&top),
-        ];
         let mut ignored = BTreeSet::new();
-        for listed in project.git()?.run(&command)?.split_terminator('\0') {
+        for listed in project.git()?.ignored_paths(&[crate::literal(&top)])? {
             let real = project.root().join(listed);
             let Some(path) =
                 RelPath::below(dir, &real).and_then(|path| RelPath::resolve(prefix, path.as_str()))

@@ -10,7 +10,7 @@ use floppy_model::{
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::absent::tracked_text_at;
+use crate::absent::{read_tracked_text, tracked_text_at};
 use crate::environment::key_of;
 use crate::files::{create_private_dir, real_path, text_at};
 use crate::trust::Trust;
@@ -170,8 +170,7 @@ impl Site {
 
     /// The text of any file, or `None` if it does not exist. One that is not checked out is read from git.
     pub fn read(&self, location: &Location) -> Result<Option<Text>, Error> {
-        let path = self.reach(location)?;
-        tracked_text_at(&path).transpose().map_err(|reason| Error::Unreadable { path, reason })
+        read_tracked_text(self.reach(location)?)
     }
 
     /// The path of a location, which may lead through symlinks.

@@ -6,7 +6,7 @@ use floppy_model::{ChangeKind, File, Location, Memory, RelPath, Role, Text};
 use tempfile::TempDir;
 
 use crate::error::At;
-use crate::files::private_temp_dir;
+use crate::files::{is_hidden, private_temp_dir};
 use crate::git::text_of;
 use crate::trees::{Delta, Edits, Scratch, TreeEntry};
 use crate::{Error, Git, Holder, Past, Site, StatusFile, Uncommitted};
@@ -135,7 +135,7 @@ impl Site {
             let Ok(path) = RelPath::new(&delta.path) else { continue };
             let location = holder.location_of(&path);
             let is_read = match location.in_memory() {
-                Some(path) => !path.as_str().split('/').any(|part| part.starts_with('.')),
+                Some(path) => !is_hidden(path),
                 None => statuses.iter().flatten().any(|status| *status == location),
             };
             if is_read {

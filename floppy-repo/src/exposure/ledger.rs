@@ -4,14 +4,15 @@
 //! each write to one leaves its marks here.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
 
 use floppy_model::{Note, Plan, RelPath, Role, one_line};
 
 use super::marks::{note_marks, prose_marks, slug_mark};
 use crate::error::At;
+use crate::files::read_if_there;
 use crate::{Error, Project, Site};
 
 const LEDGER: &str = "floppy.private";
@@ -93,10 +94,7 @@ impl Site {
     pub(super) fn read_ledger(&self) -> Result<Ledger, Error> {
         let mut ledger = Ledger::default();
         let Some(file) = self.ledger() else { return Ok(ledger) };
-        let bytes = match fs::read(&file) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(ledger),
-            read => read.at("read", &file)?,
-        };
+        let bytes = read_if_there(&file)?.unwrap_or_default();
         for line in String::from_utf8_lossy(&bytes).lines() {
             match line.splitn(3, ' ').collect::<Vec<_>>()[..] {
                 ["private", mark, slug] => {

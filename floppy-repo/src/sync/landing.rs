@@ -7,7 +7,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use floppy_model::{ChangeKind, RelPath};
@@ -16,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::merge::Merger;
 use super::{Remedy, Stop, Synced, Syncer};
 use crate::error::At;
-use crate::files::remove_if_there;
+use crate::files::{read_if_there, remove_if_there};
 use crate::git::list_input;
 use crate::trees::{Delta, Edits, Scratch, TreeEntry};
 use crate::write::{Replacement, observe};
@@ -122,11 +121,10 @@ impl Site {
         // Taking the lock finishes the write of the files, which ends with the marker.
         let writer = self.writer()?;
         let marker = marker_of(holder);
-        let motion = match fs::read(&marker) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
-            read => serde_json::from_slice(&read.at("read", &marker)?).ok(),
+        let Some(bytes) = read_if_there(&marker)? else { return Ok(false) };
+        let Ok(motion) = serde_json::from_slice(&bytes) else {
+            return remove_if_there(&marker).map(|()| false);
         };
-        let Some(motion) = motion else { return remove_if_there(&marker).map(|()| false) };
         let landing = Landing::plan(self, holder, motion, Progress::FilesLanded);
         match landing.and_then(|landing| landing.carry_out(writer)) {
             Ok(()) => Ok(true),
@@ -267,8 +265,7 @@ impl<'a> Landing<'a> {
                 fs::create_dir_all(&dir).at("create", &dir)?;
             }
         }
-        // This only spares the next git command from reading the files again.
-        self.git.succeeds(&["update-index", "-q", "--refresh"]);
+        self.git.refresh_index();
         Ok(())
     }
 }

@@ -109,7 +109,7 @@ impl Syncer<'_> {
             Some(tip) => (
                 self.replay(&head, tip, &own)?,
                 count_commits(&self.git, tip, &[&head])?,
-                remote.removed_commits(&head)?,
+                remote.removed_commits(&head, &own)?,
             ),
             None => (head.clone(), 0, 0),
         };

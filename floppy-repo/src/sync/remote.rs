@@ -1,14 +1,11 @@
 //! What the target remote has, what it once had, and the push to it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Revision, Target};
-use crate::error::At;
-use crate::files::{add_lines, is_executable, remove_if_there};
+use crate::files::{add_lines, is_executable, read_if_there, remove_if_there};
 use crate::git::{KEEP_REFLOGS, list_input, text_of};
 use crate::{Error, Git, Holder};
 
@@ -103,11 +100,11 @@ impl<'a> Remote<'a> {
         self.commits(head, &had)
     }
 
-    /// How many commits of `head` the target branch once had, and has no longer.
-    pub(super) fn removed_commits(&self, head: &str) -> Result<usize, Error> {
+    /// How many commits of `head` the target branch once had, and has no longer. It never had the `own` ones.
+    pub(super) fn removed_commits(&self, head: &str, own: &[Revision]) -> Result<usize, Error> {
         let mut has = BTreeSet::from_iter(self.tip().map(str::to_owned));
         has.extend(self.replayed_into(&has)?);
-        Ok(self.commits(head, &has)?.len().saturating_sub(self.own_commits(head)?.len()))
+        Ok(self.commits(head, &has)?.len().saturating_sub(own.len()))
     }
 
     /// The commits that a push of `new` would send, oldest first.
@@ -220,11 +217,7 @@ impl<'a> Remote<'a> {
 
     /// The commits whose replay reached `tips`, in a sync that ended before it could move the branch.
     fn replayed_into(&self, tips: &BTreeSet<String>) -> Result<Vec<String>, Error> {
-        let file = self.replays_file();
-        let lines = match fs::read_to_string(&file) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            read => read.at("read", &file)?,
-        };
+        let lines = text_of(&read_if_there(&self.replays_file())?.unwrap_or_default());
         let mut pushed = Vec::new();
         for (commit, replay) in lines.lines().filter_map(|line| line.split_once(' ')) {
             let is_whole = replay.len() == commit.len();

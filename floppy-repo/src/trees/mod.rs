@@ -97,6 +97,11 @@ impl Git {
         self.feed(&["update-index", "-z", "--index-info"], &list_input(lines, 0)).map(drop)
     }
 
+    /// Spares the next git command from reading the files again. If it fails, only time is lost.
+    pub(crate) fn refresh_index(&self) {
+        self.succeeds(&["update-index", "-q", "--refresh"]);
+    }
+
     /// Stores the bytes of a blob, and gives its id.
     pub(crate) fn store_blob(&self, bytes: &[u8]) -> Result<String, Error> {
         self.feed(&["hash-object", "-w", "--no-filters", "--stdin"], bytes).map(|id| text_of(&id))

@@ -188,11 +188,7 @@ impl Step {
 
     /// Checks once more that the file is as it was, with every other file of the write staged.
     pub(super) fn require_unchanged(&self) -> Result<(), Error> {
-        if self.current()? == self.before {
-            Ok(())
-        } else {
-            Err(Error::Stale(self.location.clone()))
-        }
+        if self.is_untouched()? { Ok(()) } else { Err(Error::Stale(self.location.clone())) }
     }
 
     pub(super) fn unstage(&self) -> Result<(), Error> {
