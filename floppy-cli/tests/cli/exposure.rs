@@ -55,6 +55,18 @@ fn a_secret_in_an_unpushed_message_is_not_pushed() {
 }
 
 #[test]
+fn a_secret_in_base64_is_refused_in_a_message() {
+    // In two parts, so that this file holds no token.
+    let encoded = ["Z2hwX1p4ODFtUXAwTHc3Un", "QzVmI5S2QySHM2TmY0SmM1WWcwQWVVaQ=="].join("");
+    let sandbox = with_remote();
+    add(&sandbox, "a");
+    sandbox.run(&["wrap", "-m", &encoded]).exits(1).says("the message brings a secret");
+    assert_eq!(sandbox.git(&["rev-list", "--count", "HEAD"]), "1");
+    wrap(sandbox.commit(&encoded)).exits(1).says("the message in the unpushed commit");
+    assert!(!remote_history(&sandbox).contains(&encoded));
+}
+
+#[test]
 fn a_save_after_the_check_is_not_committed() {
     let sandbox = with_remote();
     add(&sandbox, "a");

@@ -41,8 +41,10 @@ pub(super) fn find(
     let watcher = site.watcher(holder);
     let mut found = Vec::new();
     for commit in commits {
-        if let Some(secret) = find_secrets(&commit.message).first() {
-            found.push(commit.exposure(None, ExposureKind::Secret(secret.kind)));
+        let in_message =
+            scan_for_secrets(commit.message.as_bytes()).at("read", "the message".as_ref())?;
+        if let Some(kind) = in_message.into_values().next() {
+            found.push(commit.exposure(None, ExposureKind::Secret(kind)));
         }
         let mut known = None;
         for delta in &commit.changes.deltas {
