@@ -9,17 +9,30 @@ pub struct Document {
     text: Text,
     header: Header,
     links: Vec<Link>,
+    anchor_links: Vec<Link>,
     size: usize,
 }
 
 impl Document {
     /// Parses any text. Only a markdown file has frontmatter and links.
     pub fn parse(path: RelPath, text: Text) -> Self {
-        let mut document =
-            Self { size: text.size(), path, text, header: Header::Absent, links: Vec::new() };
+        let mut document = Self {
+            size: text.size(),
+            path,
+            text,
+            header: Header::Absent,
+            links: Vec::new(),
+            anchor_links: Vec::new(),
+        };
         if document.path.is_markdown() {
             document.header = Header::parse(document.as_str());
-            document.links = link::scan(document.as_str(), document.frontmatter());
+            for link in link::scan(document.as_str(), document.frontmatter()) {
+                if link.target().is_empty() {
+                    document.anchor_links.push(link);
+                } else {
+                    document.links.push(link);
+                }
+            }
         }
         document
     }
@@ -78,5 +91,12 @@ impl Document {
     /// Its links outside code, in order.
     pub fn links(&self) -> &[Link] {
         &self.links
+    }
+
+    /// Its links to its own headings and blocks, such as `[x](#setup)` and `[[#Setup]]`.
+    ///
+    /// Each has an empty [target](Link::target) and a [fragment](Link::fragment).
+    pub fn anchor_links(&self) -> &[Link] {
+        &self.anchor_links
     }
 }

@@ -28,6 +28,16 @@ pub struct Link {
     target: String,
     span: Range<usize>,
     target_span: Range<usize>,
+    /// Boxed, since few links have one and a file may hold very many links.
+    fragment: Option<Box<Fragment>>,
+    is_embed: bool,
+    is_html: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Fragment {
+    text: String,
+    span: Range<usize>,
 }
 
 const RELATIONS: [&str; 5] = ["superseded_by", "supersedes", "relates_to", "related", "links"];
@@ -35,6 +45,32 @@ const RELATIONS: [&str; 5] = ["superseded_by", "supersedes", "relates_to", "rela
 const WIKILINK_BYTES_MAX: usize = 600;
 
 impl Link {
+    fn new(kind: LinkKind, target: String, span: Range<usize>, target_span: Range<usize>) -> Self {
+        Self { kind, target, span, target_span, fragment: None, is_embed: false, is_html: false }
+    }
+
+    /// What follows the first `#`, decoded: a heading, or a block as in `^intro`. Never empty.
+    pub fn fragment(&self) -> Option<&str> {
+        Some(&self.fragment.as_ref()?.text)
+    }
+
+    /// The bytes of the [fragment](Link::fragment), without the `#`.
+    pub fn fragment_span(&self) -> Option<Range<usize>> {
+        Some(self.fragment.as_ref()?.span.clone())
+    }
+
+    /// Whether the file is shown in place, as by `![[plan.png]]`, `![](plan.png)` or `<img>`.
+    ///
+    /// The [span](Link::span) of an embed includes its `!`.
+    pub fn is_embed(&self) -> bool {
+        self.is_embed
+    }
+
+    /// Whether it is an attribute of an HTML tag. Its kind is then [`LinkKind::Markdown`].
+    pub fn is_html(&self) -> bool {
+        self.is_html
+    }
+
     /// How it is written.
     pub fn kind(&self) -> LinkKind {
         self.kind
@@ -192,7 +228,8 @@ fn parse_markdown(text: &str, body_start: usize) -> (Vec<Link>, Vec<Range<usize>
 fn markdown_link(text: &str, url: &str, span: Range<usize>, from: usize) -> Option<Link> {
     let path = url.split(['#', '?']).next().unwrap_or_default();
     let has_scheme = path.split_once(':').is_some_and(|(scheme, _)| !scheme.contains('/'));
-    if path.is_empty() || has_scheme || path.starts_with("//") {
+    let fragment = url.split_once('#').map(|(_, fragment)| fragment).unwrap_or_default();
+    if path.is_empty() && fragment.is_empty() || has_scheme || path.starts_with("//") {
         return None;
     }
     let rest = text[from..span.end].trim_start();
@@ -203,13 +240,22 @@ fn markdown_link(text: &str, url: &str, span: Range<usize>, from: usize) -> Opti
         || raw.find(['#', '?', '>', ' ']).unwrap_or(raw.strip_suffix(')').unwrap_or(raw).len());
     let len = if raw.starts_with(path) { path.len() } else { escaped_len() };
     let target = percent_decode_str(path).decode_utf8().map_or(path.to_owned(), Into::into);
-    Some(Link { kind: LinkKind::Markdown, target, span, target_span: start..start + len })
+    let mut link = Link::new(LinkKind::Markdown, target, span.clone(), start..start + len);
+    link.is_embed = text[span.clone()].starts_with('!');
+    if !fragment.is_empty()
+        && let Some(at) = text[start..span.end].find(&format!("#{fragment}"))
+    {
+        let from = start + at + 1;
+        let text = percent_decode_str(fragment).decode_utf8_lossy().into_owned();
+        link.fragment = Some(Box::new(Fragment { text, span: from..from + fragment.len() }));
+    }
+    Some(link)
 }
 
 fn relation(text: &str, item: &str, span: Range<usize>) -> Option<Link> {
     let start = span.start + text[span.clone()].find(item)?;
     let target_span = start..start + item.len();
-    Some(Link { kind: LinkKind::Relation, target: item.to_owned(), span, target_span })
+    Some(Link::new(LinkKind::Relation, item.to_owned(), span, target_span))
 }
 
 fn wikilinks(text: &str, range: Range<usize>) -> Vec<Link> {
@@ -239,14 +285,21 @@ fn wikilink_at(text: &str, at: usize) -> Option<Link> {
     let raw = inner.split(['|', '#']).next()?.trim_end_matches('\\').trim_end();
     // `[[ -f x ]]` and `[[:digit:]]` are shell, and `[[1]](url)` is a markdown link.
     let is_label = rest[len + close.len()..].starts_with("(http");
-    if raw.is_empty() || raw.starts_with([' ', '\t', ':']) || is_label {
+    let destination = inner.split('|').next()?.trim_end_matches('\\').trim_end();
+    let fragment = destination.split_once('#').map(|(_, fragment)| fragment).unwrap_or_default();
+    if raw.is_empty() && fragment.is_empty() || raw.starts_with([' ', '\t', ':']) || is_label {
         return None;
     }
     let from = at + open.len();
-    Some(Link {
-        kind: LinkKind::Wiki,
-        target: raw.replace('\\', ""),
-        span: at - usize::from(escaped)..from + len + close.len(),
-        target_span: from..from + raw.len(),
-    })
+    let start = at - usize::from(escaped);
+    let is_embed = text[..start].ends_with('!');
+    let span = start - usize::from(is_embed)..from + len + close.len();
+    let mut link = Link::new(LinkKind::Wiki, raw.replace('\\', ""), span, from..from + raw.len());
+    link.is_embed = is_embed;
+    if !fragment.is_empty() {
+        let end = from + destination.len();
+        let span = end - fragment.len()..end;
+        link.fragment = Some(Box::new(Fragment { text: fragment.replace('\\', ""), span }));
+    }
+    Some(link)
 }

@@ -84,3 +84,19 @@ fn a_section_runs_to_the_next_heading_of_its_level() {
     assert_eq!(found[1], ("Two".to_owned(), "## `Two`\n```\n# code\n```\n"));
     assert_eq!(found.len(), 3);
 }
+
+#[test]
+fn a_fragment_is_decoded_and_has_its_position() {
+    for (text, fragment, written) in [
+        ("[[a#Oven heat|x]]", "Oven heat", "Oven heat"),
+        ("![[a#^intro]]", "^intro", "^intro"),
+        ("[x](a.md#oven%20heat \"title\")", "oven heat", "oven%20heat"),
+        ("[x](#top)", "top", "top"),
+        ("[[#Top]]", "Top", "Top"),
+    ] {
+        let note = parse(text);
+        let link = note.links().iter().chain(note.anchor_links()).next().unwrap();
+        assert_eq!(link.fragment(), Some(fragment), "{text}");
+        assert_eq!(&text[link.fragment_span().unwrap()], written, "{text}");
+    }
+}
