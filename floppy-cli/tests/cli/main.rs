@@ -6,6 +6,8 @@ mod absent;
 mod bad_input;
 mod capturing;
 mod consolidating;
+#[cfg(unix)]
+mod contracts;
 mod drift;
 #[cfg(unix)]
 mod exposure;

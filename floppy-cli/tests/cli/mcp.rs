@@ -10,14 +10,14 @@ use crate::capturing::{TRAP, claude};
 use crate::hooks::fire;
 use crate::{clone, column, with_memory, with_remote};
 
-struct Client {
+pub(crate) struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
     sent: usize,
 }
 
 impl Client {
-    fn new(sandbox: &Sandbox) -> Self {
+    pub(crate) fn new(sandbox: &Sandbox) -> Self {
         let mut server =
             sandbox.floppy(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client =
@@ -39,7 +39,7 @@ impl Client {
         );
     }
 
-    fn ask(&mut self, method: &str, params: Value) -> Value {
+    pub(crate) fn ask(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
         let mut replies = (&mut self.replies)
             .lines()
@@ -53,7 +53,7 @@ impl Client {
         if result["isError"] == true { Err(text) } else { Ok(text) }
     }
 
-    fn close(mut self) {
+    pub(crate) fn close(mut self) {
         drop(self.server.stdin.take());
         assert!(self.server.wait().unwrap().success());
     }
