@@ -1,16 +1,18 @@
 //! What the links between notes say of a pair.
 
-use floppy_model::{Memory, Note};
-use petgraph::Direction::Incoming;
-use petgraph::graph::{DiGraph, NodeIndex};
+use floppy_model::{LinkGraph, Memory, Note, RelPath};
+use foldhash::HashMap;
 use petgraph::unionfind::UnionFind;
 
 /// A note with more links than this joins everything, and so says nothing of a pair.
 const HUB_LINKS: usize = 12;
 const CLUSTER_NOTES_MAX: usize = 8;
 
-pub(crate) struct Links {
-    graph: DiGraph<(), ()>,
+/// The memory's link graph, narrowed to the notes of one pass. A note is its position among them.
+pub(crate) struct Links<'a> {
+    graph: &'a LinkGraph,
+    paths: Vec<&'a RelPath>,
+    numbers: HashMap<&'a RelPath, usize>,
     /// Each note's neighbours in either direction, in order.
     neighbours: Vec<Vec<usize>>,
     clusters: Vec<usize>,
@@ -27,75 +29,81 @@ pub(crate) struct Overlap {
     pub(crate) cluster: Option<usize>,
 }
 
-impl Links {
+impl<'a> Links<'a> {
     /// `notes` are in path order.
-    pub(crate) fn new(memory: &Memory, notes: &[&Note]) -> Self {
-        let mut graph = DiGraph::new();
-        let nodes: Vec<NodeIndex> = notes.iter().map(|_| graph.add_node(())).collect();
-        for (from, note) in notes.iter().enumerate() {
-            let linked =
-                note.links().iter().filter_map(|link| memory.linked_note(note.path(), link));
-            let mut linked: Vec<usize> = linked
-                .filter_map(|other| {
-                    notes.binary_search_by_key(&other.path(), |note| note.path()).ok()
-                })
-                .collect();
-            linked.sort_unstable();
-            linked.dedup();
-            graph.extend_with_edges(
-                linked.into_iter().filter(|to| *to != from).map(|to| (nodes[from], nodes[to])),
-            );
+    pub(crate) fn new(memory: &'a Memory, notes: &[&'a Note]) -> Self {
+        let graph = memory.link_graph();
+        let paths: Vec<&RelPath> = notes.iter().map(|note| note.path()).collect();
+        let numbers: HashMap<&RelPath, usize> = paths.iter().copied().zip(0..).collect();
+        let mut neighbours: Vec<Vec<usize>> = Vec::new();
+        for path in &paths {
+            let linked = graph.neighbours(path);
+            neighbours.push(linked.iter().filter_map(|path| numbers.get(path).copied()).collect());
         }
-        let around = |node: &NodeIndex| {
-            let mut around: Vec<usize> =
-                graph.neighbors_undirected(*node).map(NodeIndex::index).collect();
-            around.sort_unstable();
-            around.dedup();
-            around
-        };
-        let neighbours: Vec<Vec<usize>> = nodes.iter().map(around).collect();
-        let mut joined = UnionFind::new(notes.len());
-        for edge in graph.raw_edges() {
-            let ends = [edge.source().index(), edge.target().index()];
-            if ends.iter().all(|end| neighbours[*end].len() <= HUB_LINKS) {
-                joined.union(ends[0], ends[1]);
-            }
+        let clusters = clusters(&neighbours);
+        let mut cluster_sizes = vec![0; notes.len()];
+        for cluster in &clusters {
+            cluster_sizes[*cluster] += 1;
         }
-        let (clusters, mut cluster_sizes) = (joined.into_labeling(), vec![0; notes.len()]);
-        clusters.iter().for_each(|cluster| cluster_sizes[*cluster] += 1);
-        Self { graph, neighbours, clusters, cluster_sizes }
+        Self { graph, paths, numbers, neighbours, clusters, cluster_sizes }
     }
 
-    /// Each link, from one note to another.
-    pub(crate) fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.graph.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()))
+    /// Each pair of linked notes once, with the lower number first.
+    pub(crate) fn pairs(&self) -> Vec<(usize, usize)> {
+        let mut pairs = Vec::new();
+        for (note, neighbours) in self.neighbours.iter().enumerate() {
+            let later = neighbours.iter().filter(|other| **other > note);
+            pairs.extend(later.map(|other| (note, *other)));
+        }
+        pairs
     }
 
+    /// How many other notes of the pass link to this one.
     pub(crate) fn backlinks(&self, note: usize) -> usize {
-        self.graph.neighbors_directed(NodeIndex::new(note), Incoming).count()
+        let path = self.paths[note];
+        let linking = self.graph.backlinks(path);
+        linking.into_iter().filter(|from| *from != path && self.numbers.contains_key(from)).count()
     }
 
     pub(crate) fn overlap(&self, a: usize, b: usize) -> Overlap {
-        let [few, many] =
-            if self.neighbours[a].len() <= self.neighbours[b].len() { [a, b] } else { [b, a] }
-                .map(|note| &self.neighbours[note]);
+        let mut few = &self.neighbours[a];
+        let mut many = &self.neighbours[b];
+        if few.len() > many.len() {
+            std::mem::swap(&mut few, &mut many);
+        }
         let shared: Vec<usize> =
             few.iter().copied().filter(|note| many.binary_search(note).is_ok()).collect();
         let weight: f32 =
             shared.iter().map(|note| 1.0 / (self.neighbours[*note].len() as f32).ln()).sum();
-        let size = self.cluster_sizes[self.clusters[a]];
+        let forward = self.graph.has_link(self.paths[a], self.paths[b]);
+        let backward = self.graph.has_link(self.paths[b], self.paths[a]);
         Overlap {
-            direct: [(a, b), (b, a)]
-                .iter()
-                .filter(|(from, to)| {
-                    self.graph.contains_edge(NodeIndex::new(*from), NodeIndex::new(*to))
-                })
-                .count(),
+            direct: usize::from(forward) + usize::from(backward),
             shared: shared.len(),
             strength: (weight / (many.len() as f32 + 1.0).sqrt()).min(1.0),
-            cluster: (self.clusters[a] == self.clusters[b]
-                && (3..=CLUSTER_NOTES_MAX).contains(&size))
-            .then_some(size),
+            cluster: self.small_cluster(a, b),
         }
     }
+
+    fn small_cluster(&self, a: usize, b: usize) -> Option<usize> {
+        let size = self.cluster_sizes[self.clusters[a]];
+        if self.clusters[a] == self.clusters[b] && (3..=CLUSTER_NOTES_MAX).contains(&size) {
+            return Some(size);
+        }
+        None
+    }
+}
+
+/// For each note, a label that it shares with the notes that links join it to. Hubs join nothing.
+fn clusters(neighbours: &[Vec<usize>]) -> Vec<usize> {
+    let is_hub = |note: usize| neighbours[note].len() > HUB_LINKS;
+    let mut joined = UnionFind::new(neighbours.len());
+    for (note, others) in neighbours.iter().enumerate() {
+        for other in others {
+            if !is_hub(note) && !is_hub(*other) {
+                joined.union(note, *other);
+            }
+        }
+    }
+    joined.into_labeling()
 }

@@ -100,7 +100,7 @@ pub(crate) struct Judge<'a> {
     pub(crate) options: &'a Options,
     pub(crate) quota: Quota,
     pub(crate) profiles: Profiles<'a>,
-    pub(crate) links: Links,
+    pub(crate) links: Links<'a>,
 }
 
 impl Judge<'_> {
@@ -127,10 +127,8 @@ pub fn propose(memory: &Memory, options: &Options) -> Pass {
         Profiles::new(memory, &notes),
         Links::new(memory, &notes),
     );
-    let mut pairs: Vec<(usize, usize)> = candidates(&profiles)
-        .into_iter()
-        .chain(links.edges().map(|(a, b)| (a.min(b), a.max(b))))
-        .collect();
+    let mut pairs: Vec<(usize, usize)> =
+        candidates(&profiles).into_iter().chain(links.pairs()).collect();
     // A note that is true on one machine says nothing of another.
     pairs.retain(|(a, b)| (is_asked(a) || is_asked(b)) && notes[*a].scope() == notes[*b].scope());
     pairs.sort_unstable();

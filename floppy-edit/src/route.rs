@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_index::{Index, NewPointer, Tree};
 use floppy_model::{
-    Document, INDEX_FILE, Memory, Note, Plan, ROUTER_FILE, RelPath, Role, Splice, splice,
+    Document, INDEX_FILE, Memory, Note, Plan, ROUTER_FILE, RelPath, Role, Splice, dir_and_parents,
+    parent_dir, splice,
 };
 use floppy_text::{ALLOW_MARKER, mask_secrets};
 
@@ -30,10 +31,6 @@ pub(crate) fn unmarked(text: &str) -> String {
     mask_secrets(&text.replace(ALLOW_MARKER, "")).into_owned()
 }
 
-fn parent(dir: &str) -> &str {
-    dir.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
-
 /// The index file of the folder `dir`, if it has one.
 pub(crate) fn index_of(memory: &Memory, dir: &str) -> Option<RelPath> {
     let names = if dir.is_empty() || memory.layout().is_plain() {
@@ -47,8 +44,7 @@ pub(crate) fn index_of(memory: &Memory, dir: &str) -> Option<RelPath> {
 
 /// Whether files in `dir` get pointers. A vault of notes with no router is left without one.
 fn is_routed(memory: &Memory, path: &RelPath) -> bool {
-    let mut above =
-        std::iter::successors(Some(path.dir()), |dir| (!dir.is_empty()).then(|| parent(dir)));
+    let mut above = dir_and_parents(path.dir());
     let has_router =
         |dir| index_of(memory, dir).is_some_and(|index| index.file_name() == ROUTER_FILE);
     let layout = memory.layout();
@@ -67,7 +63,7 @@ pub(crate) fn route(
         let (dir, is_index) =
             (pointer.target().dir(), memory.layout().role(pointer.target()) == Role::Index);
         by_dir
-            .entry(if is_index { parent(dir) } else { dir }.to_owned())
+            .entry(if is_index { parent_dir(dir) } else { dir }.to_owned())
             .or_default()
             .push(pointer);
     }
@@ -101,7 +97,7 @@ pub(crate) fn route(
                 &title,
                 &format!("notes on {}", name.replace(['-', '_'], " ")),
             );
-            by_dir.entry(parent(&dir).to_owned()).or_default().push(pointer);
+            by_dir.entry(parent_dir(&dir).to_owned()).or_default().push(pointer);
         }
     }
     Ok(plan)
@@ -160,6 +156,6 @@ impl Editor<'_> {
         }
         step.delete(index.path(), index.text());
         self.apply(step)?;
-        self.prune(parent(dir))
+        self.prune(parent_dir(dir))
     }
 }

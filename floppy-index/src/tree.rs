@@ -1,6 +1,6 @@
 //! All the indexes of a memory, and what they reach.
 
-use floppy_model::{File, INDEX_FILE, Memory, Note, ROUTER_FILE, RelPath, Role};
+use floppy_model::{File, INDEX_FILE, Memory, Note, ROUTER_FILE, RelPath, Role, dir_and_parents};
 use foldhash::{HashMap, HashSet};
 
 use crate::{Index, Pointer};
@@ -89,8 +89,9 @@ impl<'a> Tree<'a> {
         let unknown = dirs_of(|file| file.unreadable().is_some());
         let routed = dirs_of(|file| file.path().file_name() == ROUTER_FILE);
         self.memory.notes().filter(move |note| {
-            let is_below =
-                |dirs: &HashSet<&str>| ancestors(note.path().dir()).any(|dir| dirs.contains(dir));
+            let is_below = |dirs: &HashSet<&str>| {
+                dir_and_parents(note.path().dir()).any(|dir| dirs.contains(dir))
+            };
             !self.listed_in.contains_key(note.path())
                 && note.scope().is_corpus()
                 && (is_below(&routed) || !self.memory.layout().is_plain())
@@ -178,13 +179,6 @@ fn plain_indexes(memory: &Memory) -> Vec<Index<'_>> {
 fn is_list(file: &File, index: &Index) -> bool {
     let is_described = file.note().is_some_and(|note| note.description().is_some());
     index.is_mostly_pointers() && (!is_described || index.entries().count() >= 5)
-}
-
-/// A folder and each folder above it, ending with the root.
-pub(crate) fn ancestors(dir: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(dir), |dir| {
-        (!dir.is_empty()).then(|| dir.rsplit_once('/').map_or("", |(parent, _)| parent))
-    })
 }
 
 #[cfg(test)]

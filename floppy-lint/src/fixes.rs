@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_edit::Editor;
 use floppy_index::{Load, NewPointer};
-use floppy_model::{Document, Plan, RelPath, Role, Splice, splice};
+use floppy_model::{Document, Plan, RelPath, Role, Splice, parent_dir, splice};
 use floppy_quota::Quota;
 
 use crate::Context;
@@ -104,9 +104,8 @@ impl<'a> Fixes<'a> {
     /// One repair that adds a pointer to the index of its target's folder.
     pub fn point(&mut self, pointer: NewPointer) {
         let (memory, target) = (self.context.memory(), pointer.target().clone());
-        let parent = |dir: &str| dir.rsplit_once('/').map_or("", |(parent, _)| parent).to_owned();
         let mut dir = if memory.layout().role(&target) == Role::Index {
-            parent(target.dir())
+            parent_dir(target.dir()).to_owned()
         } else {
             target.dir().to_owned()
         };
@@ -136,7 +135,7 @@ impl<'a> Fixes<'a> {
             if index.is_some() || is_planned || dir.is_empty() {
                 break;
             }
-            dir = parent(&dir);
+            dir = parent_dir(&dir).to_owned();
         }
         if self.covers(&target) && self.take(&target, growth) {
             self.pointers.push(pointer);

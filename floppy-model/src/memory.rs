@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use crate::graph::LinkGraph;
 use crate::names::{NameTable, loose, loose_keys};
 use crate::path::without_md;
 use crate::{
@@ -95,6 +96,7 @@ pub struct Memory {
     by_stem: OnceLock<NameTable>,
     by_loose_name: OnceLock<NameTable>,
     by_former_name: OnceLock<NameTable>,
+    link_graph: OnceLock<LinkGraph>,
 }
 
 impl Memory {
@@ -103,8 +105,16 @@ impl Memory {
         let mut files: Vec<File> = files.into_iter().collect();
         files.sort_by(|a, b| a.path().cmp(b.path()));
         files.dedup_by(|a, b| a.path() == b.path());
-        let (by_path, by_name, by_stem, by_loose_name, by_former_name) = Default::default();
-        Self { layout, files, by_path, by_name, by_stem, by_loose_name, by_former_name }
+        Self {
+            layout,
+            files,
+            by_path: OnceLock::new(),
+            by_name: OnceLock::new(),
+            by_stem: OnceLock::new(),
+            by_loose_name: OnceLock::new(),
+            by_former_name: OnceLock::new(),
+            link_graph: OnceLock::new(),
+        }
     }
 
     /// A memory made of paths and their texts.
@@ -147,8 +157,12 @@ impl Memory {
 
     /// The file at `path`.
     pub fn file(&self, path: &str) -> Option<&File> {
+        Some(&self.files[self.position(path)?])
+    }
+
+    fn position(&self, path: &str) -> Option<usize> {
         let table = || self.files.iter().map(|file| file.path.clone()).zip(0..).collect();
-        self.by_path.get_or_init(table).get(path).map(|position| &self.files[*position])
+        self.by_path.get_or_init(table).get(path).copied()
     }
 
     /// Every note that could be read.
@@ -231,6 +245,24 @@ impl Memory {
             LinkKind::Markdown => self.note(link.path_from(from)?.as_str()),
             _ => self.candidates(from.dir(), link.target()).into_iter().next(),
         }
+    }
+
+    /// Which files link to which. It is built on the first call, and then kept.
+    pub fn link_graph(&self) -> &LinkGraph {
+        self.link_graph.get_or_init(|| {
+            let mut links = Vec::new();
+            for (from, file) in self.files.iter().enumerate() {
+                let Some(document) = file.document() else { continue };
+                for link in document.links() {
+                    if let Some(target) = self.linked_file(file.path(), link)
+                        && let Some(to) = self.position(target.path().as_str())
+                    {
+                        links.push((from, to));
+                    }
+                }
+            }
+            LinkGraph::new(self.files.iter().map(|file| file.path().clone()).collect(), links)
+        })
     }
 
     fn lookup<'a, K: IntoIterator<Item = String>>(

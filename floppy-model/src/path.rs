@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use camino::Utf8Path;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
@@ -74,7 +75,7 @@ impl RelPath {
 
     /// The folder that holds the file; empty at the root.
     pub fn dir(&self) -> &str {
-        self.0.rsplit_once('/').map_or("", |(dir, _)| dir)
+        parent_dir(&self.0)
     }
 
     /// The last part.
@@ -110,9 +111,29 @@ impl RelPath {
                 return climb + rest;
             }
             climb.push_str("../");
-            dir = dir.rsplit_once('/').map_or("", |(parent, _)| parent);
+            dir = parent_dir(dir);
         }
     }
+}
+
+/// The folder that holds the file or folder `path`. The root is `""`, and is its own parent.
+pub fn parent_dir(path: &str) -> &str {
+    match path.rsplit_once('/') {
+        Some((parent, _)) => parent,
+        None => "",
+    }
+}
+
+/// The folder `dir` and each folder above it, ending with the root.
+///
+/// ```
+/// assert_eq!(Vec::from_iter(floppy_model::dir_and_parents("api/auth")), ["api/auth", "api", ""]);
+/// ```
+pub fn dir_and_parents(dir: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(
+        Some(dir),
+        |dir| if dir.is_empty() { None } else { Some(parent_dir(dir)) },
+    )
 }
 
 pub(crate) fn without_md(name: &str) -> &str {
@@ -147,6 +168,12 @@ impl TryFrom<String> for RelPath {
 impl Borrow<str> for RelPath {
     fn borrow(&self) -> &str {
         &self.0
+    }
+}
+
+impl AsRef<Utf8Path> for RelPath {
+    fn as_ref(&self) -> &Utf8Path {
+        Utf8Path::new(self.as_str())
     }
 }
 

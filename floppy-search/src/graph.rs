@@ -1,8 +1,8 @@
 //! The links between notes.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 
-use floppy_model::{Memory, Note, RelPath};
+use floppy_model::{LinkGraph, Memory, Note, RelPath};
 use serde::Serialize;
 
 /// Which way a link runs, seen from the note that it was followed from.
@@ -34,62 +34,58 @@ pub struct Step<'a> {
 /// Wikilinks, markdown links and relations, from note to note.
 #[derive(Clone, Debug)]
 pub struct Graph<'a> {
-    neighbours: BTreeMap<&'a RelPath, BTreeMap<&'a RelPath, (&'a Note, Direction)>>,
+    links: &'a LinkGraph,
+    admitted: BTreeMap<&'a RelPath, &'a Note>,
 }
 
 impl<'a> Graph<'a> {
     /// The links between the notes that `admits` lets in.
     pub fn new(memory: &'a Memory, admits: impl Fn(&Note) -> bool) -> Self {
-        let mut graph = Self { neighbours: BTreeMap::new() };
-        for note in memory.notes().filter(|note| admits(note)) {
-            let linked =
-                note.links().iter().filter_map(|link| memory.linked_note(note.path(), link));
-            for other in linked.filter(|other| other.path() != note.path() && admits(other)) {
-                for (from, to, direction) in
-                    [(note, other, Direction::Link), (other, note, Direction::Backlink)]
-                {
-                    let (_, known) = graph
-                        .neighbours
-                        .entry(from.path())
-                        .or_default()
-                        .entry(to.path())
-                        .or_insert((to, direction));
-                    *known = if *known == direction { direction } else { Direction::Both };
-                }
-            }
-        }
-        graph
+        let notes = memory.notes().filter(|note| admits(note));
+        let admitted = notes.map(|note| (note.path(), note)).collect();
+        Self { links: memory.link_graph(), admitted }
     }
 
     /// The notes within `depth` links of `start`, nearest first.
     pub fn around(&self, start: &'a Note, depth: usize) -> Vec<Step<'a>> {
-        let (mut steps, mut seen, mut pending) =
-            (Vec::new(), BTreeSet::from([start.path()]), VecDeque::from([(start, 0)]));
-        while let Some((from, reached)) = pending.pop_front_if(|(_, reached)| *reached < depth) {
-            for &(note, direction) in
-                self.neighbours.get(from.path()).into_iter().flat_map(BTreeMap::values)
-            {
-                if seen.insert(note.path()) {
-                    steps.push(Step { note, from, direction, depth: reached + 1 });
-                    pending.push_back((note, reached + 1));
-                }
-            }
+        let is_admitted = |path: &RelPath| self.admitted.contains_key(path);
+        if !is_admitted(start.path()) {
+            return Vec::new();
+        }
+        let mut steps = Vec::new();
+        for reached in self.links.neighbourhood(start.path(), depth, is_admitted) {
+            steps.push(Step {
+                note: self.admitted[reached.path],
+                from: self.admitted[reached.from],
+                direction: self.direction(reached.from, reached.path),
+                depth: reached.depth,
+            });
         }
         steps
     }
 
     /// A shortest way from `start` to `end`; empty if there is none.
     pub fn path(&self, start: &'a Note, end: &Note) -> Vec<Step<'a>> {
-        let reached: BTreeMap<&RelPath, Step> = self
-            .around(start, usize::MAX)
-            .into_iter()
-            .map(|step| (step.note.path(), step))
-            .collect();
-        let mut way: Vec<Step> =
-            std::iter::successors(reached.get(end.path()), |step| reached.get(step.from.path()))
-                .copied()
-                .collect();
+        let steps = self.around(start, usize::MAX);
+        let step_to: BTreeMap<&RelPath, Step> =
+            steps.into_iter().map(|step| (step.note.path(), step)).collect();
+        let mut way = Vec::new();
+        let mut at = end.path();
+        while let Some(step) = step_to.get(at) {
+            way.push(*step);
+            at = step.from.path();
+        }
         way.reverse();
         way
+    }
+
+    fn direction(&self, from: &RelPath, to: &RelPath) -> Direction {
+        if !self.links.has_link(to, from) {
+            Direction::Link
+        } else if self.links.has_link(from, to) {
+            Direction::Both
+        } else {
+            Direction::Backlink
+        }
     }
 }

@@ -84,11 +84,7 @@ impl Editor<'_> {
         };
         // A group has no room below it, so it gets siblings.
         let is_lowest = path.depth() >= DEPTH_MAX;
-        let home = if is_lowest {
-            path.dir().rsplit_once('/').map_or("", |(parent, _)| parent)
-        } else {
-            path.dir()
-        };
+        let home = if is_lowest { floppy_model::parent_dir(path.dir()) } else { path.dir() };
         let blocks = blocks::read(memory, &index);
         let mut layout =
             Regrouping { index: &index, blocks: &blocks, groups: Vec::new(), is_lowest, line_max };

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod frontmatter;
+mod graph;
 mod links;
 mod properties;
 mod values;

@@ -163,10 +163,8 @@ impl<'a> Page<'a> {
 
     fn note(&self, note: &Note, numbers: &BTreeMap<&RelPath, usize>) -> Value {
         let age = note.as_of().map(|date| days_between(date, self.today));
-        let linked = note
-            .links()
-            .iter()
-            .filter_map(|link| numbers.get(self.memory.linked_note(note.path(), link)?.path()));
+        let outgoing = self.memory.link_graph().outgoing(note.path());
+        let linked: Vec<&usize> = outgoing.iter().filter_map(|path| numbers.get(path)).collect();
         json!({
             "slug": note.slug(),
             "path": note.path(),
@@ -179,7 +177,7 @@ impl<'a> Page<'a> {
             "drifted": self.usage.is_some_and(|(_, drifted)| drifted.contains(note.path())),
             "reads": self.usage.map_or(0, |(heat, _)| heat.heat_of(note).reads),
             "chars": note.size(),
-            "links": linked.collect::<BTreeSet<_>>(),
+            "links": linked,
             "body": note.body(),
         })
     }
