@@ -1,9 +1,12 @@
 //! A new note and its pointer.
 
-use floppy_model::{Date, Document, NewNote, Note, Plan, RelPath, Role, one_line};
+use floppy_model::{
+    Date, Document, File, Frontmatter, NewNote, Note, Plan, RelPath, Role, one_line,
+};
 
 use crate::route::{route, titled};
-use crate::slug::title_of;
+use crate::slug::{is_same, title_of};
+use crate::titles::{has_other_title, spells_out, with_title};
 use crate::{EditError, Editor, Fields, Slug, Whereabouts};
 
 /// A note to be added.
@@ -22,13 +25,16 @@ pub struct Draft {
     pub whereabouts: Whereabouts,
     /// Its `as_of`, if the fields have none. It is not compared when the call is repeated.
     pub today: Option<Date>,
+    /// The slug or title that it was made from.
+    given_name: String,
 }
 
 impl Draft {
     /// A note with only a description, named by a slug or a title.
     pub fn new(title: &str, description: &str) -> Result<Self, EditError> {
         let slug = Slug::new(title)?;
-        let is_prose = title.trim().contains(' ') || !title.is_ascii();
+        let is_prose =
+            title.trim().contains(' ') || !title.is_ascii() || !spells_out(slug.as_str(), title);
         Ok(Self {
             title: if is_prose { title.to_owned() } else { title_of(slug.as_str()) },
             slug,
@@ -36,15 +42,70 @@ impl Draft {
             body: String::new(),
             whereabouts: Whereabouts::default(),
             today: None,
+            given_name: one_line(title),
         })
+    }
+
+    /// The title that must lead to the note. A slug, whether given or set afterwards, needs none.
+    fn given_title(&self) -> Option<&str> {
+        let is_its_source = Slug::new(&self.given_name).is_ok_and(|slug| slug == self.slug);
+        if is_its_source && self.given_name != self.slug.as_str() {
+            return Some(&self.given_name);
+        }
+        None
     }
 }
 
 impl Editor<'_> {
     /// Adds a note and its pointer, and gives its path. Adding the same note again changes nothing.
+    ///
+    /// If a note with another title has the slug, the new one's is numbered.
+    /// [`find_titled`](crate::find_titled) leads from each title to its own note.
     pub fn add(&mut self, draft: &Draft) -> Result<RelPath, EditError> {
         let memory = self.memory();
-        let path = draft.whereabouts.path(memory, None, draft.slug.as_str())?;
+        let mut note = self.drafted(draft, &draft.slug)?;
+        let mut rival = self.occupant(note.path(), None);
+        if let Some(title) = draft.given_title() {
+            if let Some(titled) = with_title(memory, title).first() {
+                rival = memory.file(titled.path().as_str());
+            } else if let Some(old) = rival.and_then(File::note)
+                && !says_the_same(old, &note)
+                && has_other_title(memory, old, title)
+            {
+                note = self.drafted(draft, &draft.slug.numbered(|slug| self.is_taken(slug)))?;
+                rival = None;
+            }
+        }
+        let path = note.path().clone();
+        if let Some(file) = rival {
+            return match file.note() {
+                Some(old) if is_repeat(old, &note, draft) => Ok(old.path().clone()),
+                _ => Err(EditError::Occupied(file.path().clone())),
+            };
+        }
+        if let Some(named) = memory.notes().find(|old| old.name() == Some(note.slug())) {
+            return Err(EditError::Occupied(named.path().clone()));
+        }
+        if memory.layout().role(&path) != Role::Note {
+            return Err(EditError::Occupied(path));
+        }
+        let is_twin = |old: &&Note| {
+            old.scope().validity == note.scope().validity && says_the_same(old, &note)
+        };
+        if let Some(twin) = memory.notes().find(is_twin) {
+            return Err(EditError::Duplicate(twin.path().clone()));
+        }
+        let mut step = Plan::new();
+        step.write(&path, None, note.as_str());
+        step.then(route(memory, vec![titled(&note, &draft.title)], self.line_max())?);
+        self.apply(step)?;
+        Ok(path)
+    }
+
+    /// The note that `draft` gives under the name `slug`.
+    fn drafted(&self, draft: &Draft, slug: &Slug) -> Result<Note, EditError> {
+        let memory = self.memory();
+        let path = draft.whereabouts.path(memory, None, slug.as_str())?;
         let parse = |text: String| {
             Note::new(Document::parse(path.clone(), text.into()), memory.layout().scope(&path))
         };
@@ -52,41 +113,36 @@ impl Editor<'_> {
         if description.is_empty() {
             return Err(EditError::Empty("description"));
         }
-        let mut new = NewNote::new(draft.slug.as_str(), description);
-        (new.as_of, new.body) = (draft.today, draft.body.replace("\r\n", "\n"));
-        let note = parse(draft.fields.set_in(&parse(new.to_string()))?);
-
-        if let Some(file) = self.occupant(&path, None) {
-            // Nothing was asked about its place, so a note that has moved since is still this one.
-            let is_there = *file.path() == path || draft.whereabouts == Whereabouts::default();
-            let is_repeat = |old: &&Note| {
-                is_there
-                    && says_the_same(old, &note)
-                    && draft.fields.set_in(old).is_ok_and(|text| text == old.as_str())
-            };
-            return file
-                .note()
-                .filter(is_repeat)
-                .map(|old| old.path().clone())
-                .ok_or_else(|| EditError::Occupied(file.path().clone()));
-        }
-        if let Some(named) = memory.notes().find(|old| old.name() == Some(draft.slug.as_str())) {
-            return Err(EditError::Occupied(named.path().clone()));
-        }
-        if memory.layout().role(&path) != Role::Note {
-            return Err(EditError::Occupied(path));
-        }
-        if let Some(twin) = memory
-            .notes()
-            .find(|old| old.scope().validity == note.scope().validity && says_the_same(old, &note))
+        let mut new = NewNote::new(slug.as_str(), description);
+        new.as_of = draft.today;
+        new.body = draft.body.replace("\r\n", "\n");
+        let mut text = new.to_string();
+        if let Some(title) = draft.given_title()
+            && !spells_out(slug.as_str(), title)
         {
-            return Err(EditError::Duplicate(twin.path().clone()));
+            text = Frontmatter::set(&text, "title", title);
         }
-        let mut step = Plan::new();
-        step.write(&path, None, note.as_str());
-        step.then(route(memory, vec![titled(&note, &draft.title)], self.line_max())?);
-        self.apply(step).map(|()| path)
+        Ok(parse(draft.fields.set_in(&parse(text))?))
     }
+
+    /// Whether a file or a note has this name, or a note once had it.
+    fn is_taken(&self, slug: &str) -> bool {
+        let memory = self.memory();
+        let has_it = |file: &File| is_same(file.path().stem(), slug);
+        memory.files().iter().any(has_it)
+            || memory.find(slug).is_some()
+            || !memory.heirs(slug).is_empty()
+    }
+}
+
+/// Whether `old` is what adding `draft` would write, which is `new`.
+fn is_repeat(old: &Note, new: &Note, draft: &Draft) -> bool {
+    // If nothing was asked about its place, a note that has moved since is still this one.
+    let is_there =
+        old.path().dir() == new.path().dir() || draft.whereabouts == Whereabouts::default();
+    is_there
+        && says_the_same(old, new)
+        && draft.fields.set_in(old).is_ok_and(|text| text == old.as_str())
 }
 
 fn says_the_same(old: &Note, new: &Note) -> bool {

@@ -36,6 +36,7 @@ mod slug;
 mod split;
 pub mod status;
 mod three_way;
+mod titles;
 mod whereabouts;
 
 pub use add::Draft;
@@ -50,4 +51,5 @@ pub use relocate::Successor;
 pub use route::pointer_for;
 pub use slug::Slug;
 pub use three_way::{Merged, is_moved_note, merge_moved_note, merge_versions};
+pub use titles::find_titled;
 pub use whereabouts::Whereabouts;

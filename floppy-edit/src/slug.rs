@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use floppy_model::yaml_scalar;
+use floppy_model::{composed, name_key, yaml_scalar};
 
 use crate::EditError;
 
@@ -25,22 +25,13 @@ impl Slug {
     /// # Ok::<(), floppy_edit::EditError>(())
     /// ```
     pub fn new(title: &str) -> Result<Self, EditError> {
-        let ascii = deunicode::deunicode_with_tofu(title, " ").to_lowercase().replace('\'', "");
-        let words = ascii
-            .trim()
-            .trim_end_matches(".md")
-            .split(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c));
-        let words =
-            words.flat_map(|word| word.split("..")).map(|word| word.trim_matches(['_', '.']));
-        let mut slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+        let mut slug = joined_words(title);
         if slug.len() > CHARS_MAX {
-            slug.truncate(
-                slug[..=CHARS_MAX]
-                    .rfind('-')
-                    .filter(|end| *end > CHARS_MAX / 2)
-                    .unwrap_or(CHARS_MAX),
-            );
-            slug.truncate(slug.trim_end_matches(['_', '.', '-']).len());
+            let end = match slug[..=CHARS_MAX].rfind('-') {
+                Some(word_end) if word_end > CHARS_MAX / 2 => word_end,
+                _ => CHARS_MAX,
+            };
+            slug.truncate(slug[..end].trim_end_matches(['_', '.', '-']).len());
         }
         if slug.is_empty()
             || ["/", "./", "../", "..\\", "~/"].iter().any(|start| title.starts_with(start))
@@ -66,6 +57,11 @@ impl Slug {
         Ok(Self(slug))
     }
 
+    /// Whether `title` is too long for all its words to be in its slug.
+    pub(crate) fn is_cut(title: &str) -> bool {
+        joined_words(title).len() > CHARS_MAX
+    }
+
     /// The slug as text.
     pub fn as_str(&self) -> &str {
         &self.0
@@ -73,11 +69,13 @@ impl Slug {
 
     /// Itself, or with the lowest number after it that makes it free.
     pub fn numbered(&self, is_taken: impl Fn(&str) -> bool) -> Self {
-        let numbered = (2_usize..).map(|number| format!("{self}-{number}"));
-        std::iter::once(self.0.clone())
-            .chain(numbered)
-            .find(|slug| !is_taken(slug))
-            .map_or_else(|| self.clone(), Self)
+        let mut slug = self.0.clone();
+        let mut number = 1;
+        while is_taken(&slug) {
+            number += 1;
+            slug = format!("{self}-{number}");
+        }
+        Self(slug)
     }
 }
 
@@ -87,8 +85,24 @@ impl fmt::Display for Slug {
     }
 }
 
+/// The words of a title in lower-case ASCII, with `-` between them.
+fn joined_words(title: &str) -> String {
+    let ascii =
+        deunicode::deunicode_with_tofu(&composed(title), " ").to_lowercase().replace('\'', "");
+    let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c);
+    let mut words = Vec::new();
+    for run in ascii.trim().trim_end_matches(".md").split(is_separator) {
+        words.extend(run.split("..").map(|word| word.trim_matches(['_', '.'])));
+    }
+    words.retain(|word| !word.is_empty());
+    words.join("-")
+}
+
 /// Whether a link or a disk that ignores case would take the two names for one.
 pub(crate) fn is_same(a: &str, b: &str) -> bool {
+    if !a.is_ascii() || !b.is_ascii() {
+        return name_key(a) == name_key(b);
+    }
     let fold =
         |byte: u8| if matches!(byte, b'_' | b' ') { b'-' } else { byte.to_ascii_lowercase() };
     a.len() == b.len() && a.bytes().map(fold).eq(b.bytes().map(fold))

@@ -61,6 +61,7 @@ pub use jiff::civil::Date;
 pub use layout::{INDEX_FILE, Layout, QUOTA_FILE, ROUTER_FILE, Role};
 pub use link::{Link, LinkKind};
 pub use memory::{File, Memory};
+pub use names::{composed, name_key, without_case};
 pub use note::{Evidence, NewNote, Note, NoteType, UnknownValue};
 pub use outline::{Heading, outline};
 pub use path::{Location, PathError, RelPath, dir_and_parents, parent_dir};

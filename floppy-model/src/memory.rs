@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use crate::graph::LinkGraph;
-use crate::names::{NameTable, loose, loose_keys};
+use crate::names::{NameTable, loose_keys, name_key};
 use crate::path::without_md;
 use crate::{
     Config, Document, Header, Layout, Link, LinkKind, Note, PathError, Plan, ROUTER_FILE, RelPath,
@@ -210,7 +210,7 @@ impl Memory {
                 .find_map(|dir| self.note(RelPath::resolve(dir, &file)?.as_str()));
             Vec::from_iter(found)
         };
-        let loosely = || self.lookup(&self.by_loose_name, &loose(name), loose_keys);
+        let loosely = || self.lookup(&self.by_loose_name, &name_key(name), loose_keys);
         let rules: [&dyn Fn() -> _; 4] = [&by_name, &by_stem, &by_path, &loosely];
         let mut found =
             rules.iter().map(|rule| rule()).find(|found| !found.is_empty()).unwrap_or_default();
@@ -220,8 +220,8 @@ impl Memory {
 
     /// The notes that record `name` among those they replace.
     pub fn heirs(&self, name: &str) -> Vec<&Note> {
-        let name = loose(name.rsplit('/').next().unwrap_or(name));
-        self.lookup(&self.by_former_name, &name, |note| note.replaces().into_iter().map(loose))
+        let name = name_key(name.rsplit('/').next().unwrap_or(name));
+        self.lookup(&self.by_former_name, &name, |note| note.replaces().into_iter().map(name_key))
     }
 
     /// The file that a link in the file `from` leads to.

@@ -1,5 +1,7 @@
 //! Finds a note by what a link calls it.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -32,15 +34,36 @@ impl NameTable {
     }
 }
 
-/// A name without its case, its `.md`, or the difference between `_`, `-` and a space.
-pub(crate) fn loose(name: &str) -> String {
-    let folded = without_md(name.trim()).nfc().flat_map(char::to_lowercase);
-    folded.map(|c| if matches!(c, '_' | ' ') { '-' } else { c }).collect()
+/// A name without what links ignore: its case, its Unicode form, its `.md`, and the difference
+/// between `_`, `-` and a space.
+///
+/// ```
+/// assert_eq!(floppy_model::name_key("Oven_Heat.md"), floppy_model::name_key("oven heat"));
+/// ```
+pub fn name_key(name: &str) -> String {
+    without_case(without_md(name.trim())).replace(['_', ' '], "-")
+}
+
+/// A name in lower case and composed form. Two names that differ only until they are so written
+/// are one file on macOS.
+pub fn without_case(name: &str) -> Cow<'_, str> {
+    if !name.is_ascii() {
+        return name.nfc().flat_map(char::to_lowercase).collect();
+    }
+    if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        return name.to_ascii_lowercase().into();
+    }
+    name.into()
+}
+
+/// A text in Unicode's composed form (NFC), in which `é` is one character and not two.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }
 
 /// Everything that a note answers to once spelling is ignored.
 pub(crate) fn loose_keys(note: &Note) -> Vec<String> {
     let names =
         [note.name(), Some(note.slug()), Some(note.path().as_str()), note.value("permalink")];
-    names.into_iter().flatten().map(loose).collect()
+    names.into_iter().flatten().map(name_key).collect()
 }

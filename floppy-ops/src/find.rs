@@ -70,8 +70,7 @@ fn file<'a>(site: &Site, memory: &'a Memory, name: &str) -> Result<Option<&'a Fi
         .filter(|file| file.path().is_markdown() && file.path().stem() == name)
         .collect();
     let by_name = || {
-        memory
-            .candidates("", name)
+        floppy_edit::find_titled(memory, name)
             .iter()
             .filter_map(|note| memory.file(note.path().as_str()))
             .collect()

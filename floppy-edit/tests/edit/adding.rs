@@ -107,6 +107,7 @@ proptest! {
         prop_assert_eq!(yaml_scalar(draft.slug.as_str()), draft.slug.as_str());
         let after = edited(&memory("=== MEMORY.md\n"), |editor| editor.add(&draft));
         let (note, router) = (after.notes().next().unwrap(), after.router().unwrap());
+        prop_assert_eq!(floppy_edit::find_titled(&after, &title).len(), 1);
         prop_assert_eq!(note.description(), Some(description.as_str()));
         prop_assert_eq!((note.links().len(), router.links().len(), Tree::new(&after).orphans().count()), (0, 1, 0));
         prop_assert!(router.as_str().lines().count() == 1 && router.size() <= 171);

@@ -6,6 +6,7 @@ mod changing;
 mod moving;
 mod splitting;
 mod status;
+mod titles;
 
 use floppy_edit::{EditError, Editor};
 use floppy_model::Memory;
