@@ -29,6 +29,7 @@ mod error;
 mod fields;
 mod merge;
 mod partial_index;
+mod passages;
 mod relink;
 mod relocate;
 mod route;

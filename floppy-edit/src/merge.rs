@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use floppy_model::{Block, BlockKind, Evidence, Field, Note, RelPath, blocks, one_line};
+use floppy_model::{BlockKind, Evidence, Field, Note, RelPath, one_line};
 
 use crate::change::{reread, with_body};
 use crate::fields::with_items;
+use crate::passages::{Passage, passages};
 use crate::relink::{Fate, Relink};
 use crate::{EditError, Editor, Fields};
 
@@ -25,9 +26,9 @@ const SETTLED_KEYS: [&str; 12] = [
     "imported_rev",
 ];
 
-/// The text of each of a body's [`blocks`]. Code and lists are never cut.
+/// The parts of a body that blank lines divide. Code and lists are never cut.
 pub fn paragraphs(body: &str) -> Vec<&str> {
-    blocks(body).into_iter().map(|block| &body[block.span]).collect()
+    passages(body).into_iter().map(|block| &body[block.span]).collect()
 }
 
 /// The survivor's body, then each other note's description and blocks.
@@ -36,7 +37,7 @@ pub fn paragraphs(body: &str) -> Vec<&str> {
 /// repeats is a step of a procedure, and always stays.
 pub fn joined_body(survivor: &Note, absorbed: &[&Note]) -> String {
     let mut said: BTreeSet<String> = survivor.description().map(one_line).into_iter().collect();
-    said.extend(blocks(survivor.body()).iter().map(|block| wording(survivor.body(), block)));
+    said.extend(passages(survivor.body()).iter().map(|block| wording(survivor.body(), block)));
     let mut parts = vec![survivor.body().trim_end().to_owned()];
     for note in absorbed {
         let body = note.body();
@@ -46,7 +47,7 @@ pub fn joined_body(survivor: &Note, absorbed: &[&Note]) -> String {
         {
             parts.push(description.replace("[[", "\\[\\["));
         }
-        let own_blocks = blocks(body);
+        let own_blocks = passages(body);
         let mut times: BTreeMap<String, usize> = BTreeMap::new();
         for block in &own_blocks {
             *times.entry(wording(body, block)).or_default() += 1;
@@ -54,7 +55,8 @@ pub fn joined_body(survivor: &Note, absorbed: &[&Note]) -> String {
         for block in own_blocks {
             let words = wording(body, &block);
             // A heading belongs to what follows it, however often it comes.
-            if block.kind == BlockKind::Heading || times[&words] > 1 || !said.contains(&words) {
+            if block.kind == Some(BlockKind::Heading) || times[&words] > 1 || !said.contains(&words)
+            {
                 parts.push(body[block.span].to_owned());
             }
         }
@@ -65,9 +67,13 @@ pub fn joined_body(survivor: &Note, absorbed: &[&Note]) -> String {
 }
 
 /// A block as it is compared. Only a paragraph may be wrapped another way and still be the same.
-fn wording(body: &str, block: &Block) -> String {
+fn wording(body: &str, block: &Passage) -> String {
     let text = &body[block.span.clone()];
-    if block.kind == BlockKind::Paragraph { one_line(text) } else { text.replace("\r\n", "\n") }
+    if block.kind == Some(BlockKind::Paragraph) {
+        one_line(text)
+    } else {
+        text.replace("\r\n", "\n")
+    }
 }
 
 /// The keys of the other fields of `absorbed`, unless `survivor` has the same value.

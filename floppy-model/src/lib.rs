@@ -5,6 +5,9 @@
 //! [`Note`]s, index [`Document`]s and the files that could not be read. Parsing
 //! is total: a damaged file yields what could be read, and says where it broke.
 //!
+//! [`Markdown`] is the structure of a text: its blocks, headings, code and links. A
+//! document parses it on first use, and a caller that holds only a string gets the same.
+//!
 //! A change is data. A [`Plan`] lists each file with the bytes it expects and
 //! the bytes it leaves, and [`Memory::after`] shows the outcome without a disk.
 //!
@@ -27,7 +30,6 @@
 //!
 //! This crate touches no disk, clock, environment or terminal.
 
-mod blocks;
 mod citation;
 mod config;
 mod date;
@@ -38,10 +40,10 @@ mod graph;
 mod layout;
 pub mod limits;
 mod link;
+mod markdown;
 mod memory;
 mod names;
 mod note;
-mod outline;
 mod path;
 mod plan;
 mod scope;
@@ -49,7 +51,6 @@ mod settings;
 mod text;
 mod words;
 
-pub use blocks::{Block, BlockKind, blocks};
 pub use citation::{Citation, CitationError, Drift};
 pub use config::Config;
 pub use date::{DateError, days_between, parse_date};
@@ -60,10 +61,10 @@ pub use graph::{LinkGraph, Reached};
 pub use jiff::civil::Date;
 pub use layout::{INDEX_FILE, Layout, QUOTA_FILE, ROUTER_FILE, Role};
 pub use link::{Link, LinkKind};
+pub use markdown::{Block, BlockKind, Heading, Markdown, first_words, outline};
 pub use memory::{File, Memory};
 pub use names::{composed, name_key, without_case};
 pub use note::{Evidence, NewNote, Note, NoteType, UnknownValue};
-pub use outline::{Heading, outline};
 pub use path::{Location, PathError, RelPath, dir_and_parents, parent_dir};
 pub use plan::{Change, ChangeKind, Plan};
 pub use scope::{Audience, Place, Scope, Subject, Validity};

@@ -99,7 +99,7 @@ fn embedding_the_model_or_the_linter_pulls_in_nothing_heavy() {
         "floppy-lint",
     ]);
     let listed = String::from_utf8(tree.current_dir(workspace()).output().unwrap().stdout).unwrap();
-    assert!(listed.contains("pulldown-cmark"), "cargo tree listed nothing");
+    assert!(listed.contains("comrak"), "cargo tree listed nothing");
     assert_eq!(
         listed.lines().find(|line| ["sqlite", "gix", "tokio"].iter().any(|name| line
             .split(' ')

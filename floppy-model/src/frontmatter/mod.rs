@@ -50,6 +50,19 @@ impl Header {
         let (fields, regular) = read::fields(text, inner.clone());
         Self::Present(Frontmatter { span: open..after_line(close), inner, fields, regular })
     }
+
+    /// The frontmatter, if there is any.
+    pub fn frontmatter(&self) -> Option<&Frontmatter> {
+        match self {
+            Self::Present(frontmatter) => Some(frontmatter),
+            _ => None,
+        }
+    }
+
+    /// The offset after the frontmatter's closing line, or 0 without frontmatter.
+    pub fn end(&self) -> usize {
+        self.frontmatter().map_or(0, |frontmatter| frontmatter.span.end)
+    }
 }
 
 /// The fields between a file's two `---` lines.

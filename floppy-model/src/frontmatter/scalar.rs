@@ -155,8 +155,9 @@ pub fn yaml_scalar(text: &str) -> Cow<'_, str> {
             '"' | '\\' => quoted.extend(['\\', c]),
             '\n' => quoted.push_str("\\n"),
             '\t' => quoted.push_str("\\t"),
-            // Tools that scan the whole file would take `[[` for a wikilink.
+            // Tools that scan the whole file would take `[[` and `](` for links.
             '[' if quoted.ends_with('[') => quoted.push_str("\\x5B"),
+            '(' if quoted.ends_with(']') => quoted.push_str("\\x28"),
             _ if needs_escape(c) => quoted.push_str(&format!("\\u{:04X}", u32::from(c))),
             _ => quoted.push(c),
         }
@@ -176,6 +177,7 @@ fn is_plain_safe(text: &str) -> bool {
         && !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword))
         && !text.contains(" #")
         && !text.contains("[[")
+        && !text.contains("](")
         && !text.contains(needs_escape)
         && plain_hazard(text).is_none()
 }
