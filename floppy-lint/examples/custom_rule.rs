@@ -9,7 +9,7 @@ struct UnrepeatableMeasurement;
 
 impl Rule for UnrepeatableMeasurement {
     fn name(&self) -> &'static str {
-        "unrepeatable-measurement"
+        "team/unrepeatable-measurement"
     }
 
     fn check(&self, context: &Context, report: &mut Report) {

@@ -7,6 +7,8 @@ use floppy_model::{Location, Position, count};
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
+use crate::Fix;
+
 /// Whether a finding fails the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,6 +32,8 @@ impl Severity {
 /// Part of a source line, safe to print, and the bytes of it that are at fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Excerpt {
+    /// The whole fault, in its file.
+    pub(crate) span: Range<usize>,
     pub(crate) position: Position,
     pub(crate) text: String,
     pub(crate) marked: Range<usize>,
@@ -45,6 +49,7 @@ pub struct Diagnostic {
     pub(crate) message: String,
     pub(crate) help: Option<String>,
     pub(crate) measure: Option<(String, usize)>,
+    pub(crate) fix: Option<Fix>,
 }
 
 impl Diagnostic {
@@ -69,6 +74,13 @@ impl Diagnostic {
         self.location.as_ref()
     }
 
+    /// The bytes at fault, unless it is about a whole file.
+    ///
+    /// They are counted in the file's [`Text`](floppy_model::Text): UTF-8, with no byte order mark.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.excerpt.as_ref().map(|excerpt| excerpt.span.clone())
+    }
+
     /// Its line, unless it is about a whole file.
     pub fn line(&self) -> Option<usize> {
         self.excerpt.as_ref().map(|excerpt| excerpt.position.line)
@@ -88,6 +100,14 @@ impl Diagnostic {
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
+
+    /// The edits that mend it, if its rule knows them.
+    ///
+    /// A repair that mends several faults at once is given with the first of them only. There is no
+    /// fix that would cross a ceiling, or for a file that holds a secret, which the fix might show.
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_ref()
+    }
 }
 
 impl Serialize for Diagnostic {
@@ -101,6 +121,8 @@ impl Serialize for Diagnostic {
         map.serialize_entry("column", &self.column())?;
         map.serialize_entry("message", &self.message)?;
         map.serialize_entry("help", &self.help)?;
+        map.serialize_entry("span", &self.span())?;
+        map.serialize_entry("fix", &self.fix)?;
         map.end()
     }
 }

@@ -4,6 +4,7 @@ use floppy_model::{Layout, Location, Memory, RelPath, Role};
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
+use crate::offer::offer_fixes;
 use crate::{
     Context, Diagnostic, Finding, Findings, Fixes, Level, Levels, Repairs, Report, Rule, Severity,
     Surroundings, Unchecked, rules,
@@ -13,6 +14,7 @@ use crate::{
 pub struct Linter {
     rules: Vec<Box<dyn Rule>>,
     levels: Levels,
+    offers_fixes: bool,
 }
 
 impl Default for Linter {
@@ -24,12 +26,12 @@ impl Default for Linter {
 impl Linter {
     /// Every built-in rule at its default level.
     pub fn new() -> Self {
-        Self { rules: rules::built_in(), levels: Levels::default() }
+        Self { rules: rules::built_in(), ..Self::empty() }
     }
 
     /// No rule at all.
     pub fn empty() -> Self {
-        Self { rules: Vec::new(), levels: Levels::default() }
+        Self { rules: Vec::new(), levels: Levels::default(), offers_fixes: true }
     }
 
     /// With one more rule, in place of any with the same name.
@@ -48,6 +50,12 @@ impl Linter {
     /// With a project's levels.
     pub fn with_levels(self, levels: Levels) -> Self {
         Self { levels, ..self }
+    }
+
+    /// Leaves [`Diagnostic::fix`] empty, which saves the work for a caller that shows no fixes.
+    /// [`Linter::fix`] is not affected.
+    pub fn without_fixes(self) -> Self {
+        Self { offers_fixes: false, ..self }
     }
 
     /// Its rules, the gravest first.
@@ -71,20 +79,10 @@ impl Linter {
         let rules = rules.into_par_iter().with_max_len(1);
         #[cfg(not(feature = "parallel"))]
         let rules = rules.into_iter();
-        let reports = rules.map(|rule| {
-            let mut report = Report::default();
-            rule.check(&context, &mut report);
-            (rule, report)
-        });
-        for (rule, report) in reports.collect::<Vec<_>>() {
-            let graded = report
-                .findings
-                .into_iter()
-                .filter_map(|found| self.grade(rule, memory.layout(), found));
-            findings.diagnostics.extend(graded);
-            let unchecked =
-                report.unchecked.into_iter().map(|reason| Unchecked { rule: rule.name(), reason });
-            findings.unchecked.extend(unchecked);
+        let of_each_rule: Vec<Findings> = rules.map(|rule| self.run(rule, &context)).collect();
+        for mut found in of_each_rule {
+            findings.diagnostics.append(&mut found.diagnostics);
+            findings.unchecked.append(&mut found.unchecked);
         }
         findings.diagnostics.sort_by_key(Diagnostic::severity);
         findings
@@ -96,25 +94,27 @@ impl Linter {
     pub fn fix(&self, memory: &Memory, surroundings: &Surroundings, allow_unsafe: bool) -> Repairs {
         // Far more than the built-in rules need. It stops two rules that undo each other.
         const ROUNDS_MAX: usize = 20;
-        let (mut memory, mut repairs) = (memory.clone(), Repairs::default());
+        let mut memory = memory.clone();
+        let mut repairs = Repairs::default();
         for _ in 0..ROUNDS_MAX {
             let mut is_settled = true;
             repairs.held_back.clear();
             for rule in self.rules() {
-                let covers = |path: &RelPath| {
-                    self.level(rule, memory.layout(), Some(&path.into())) != Level::Off
-                };
-                let context = Context::new(&memory, surroundings);
-                let mut fixes = Fixes::new(&context, allow_unsafe, &covers);
-                if self.runs(rule, memory.layout()) {
-                    rule.fix(&context, &mut fixes);
+                if !self.runs(rule, memory.layout()) {
+                    continue;
                 }
-                let step = fixes.plan();
+                let covers = |path: &RelPath| self.covers(rule, memory.layout(), path);
+                let context = Context::new(&memory, surroundings);
+                let mut fixes = Fixes::new(&context, allow_unsafe, covers);
+                rule.fix(&context, &mut fixes);
                 repairs.held_back.append(&mut fixes.held_back);
+                let made = fixes.len();
+                let step = fixes.into_plan();
                 if !step.is_empty() {
-                    *repairs.made.entry(rule.name()).or_default() += fixes.made;
-                    (memory, is_settled) = (memory.after(&step), false);
+                    *repairs.made.entry(rule.name()).or_default() += made;
+                    memory = memory.after(&step);
                     repairs.plan.then(step);
+                    is_settled = false;
                 }
             }
             if is_settled {
@@ -122,6 +122,29 @@ impl Linter {
             }
         }
         repairs
+    }
+
+    /// What one rule finds.
+    fn run<'a>(&'a self, rule: &'a dyn Rule, context: &'a Context<'a>) -> Findings {
+        let layout = context.memory().layout();
+        let mut report = Report::default();
+        rule.check(context, &mut report);
+        let mut found = Findings::default();
+        for finding in report.findings {
+            found.diagnostics.extend(self.grade(rule, layout, finding));
+        }
+        for reason in report.unchecked {
+            found.unchecked.push(Unchecked { rule: rule.name(), reason });
+        }
+        if self.offers_fixes {
+            let covers = move |path: &RelPath| self.covers(rule, layout, path);
+            offer_fixes(rule, context, covers, &mut found.diagnostics);
+        }
+        found
+    }
+
+    fn covers(&self, rule: &dyn Rule, layout: &Layout, path: &RelPath) -> bool {
+        self.level(rule, layout, Some(&path.into())) != Level::Off
     }
 
     fn level(&self, rule: &dyn Rule, layout: &Layout, location: Option<&Location>) -> Level {
@@ -139,6 +162,7 @@ impl Linter {
             Level::Error if !mild => Severity::Error,
             _ => Severity::Warning,
         };
-        Some(Diagnostic { rule: rule.name(), severity, location, excerpt, message, help, measure })
+        let rule = rule.name();
+        Some(Diagnostic { rule, severity, location, excerpt, message, help, measure, fix: None })
     }
 }

@@ -131,6 +131,7 @@ fn excerpt(text: &Text, shown: &str, span: Range<usize>) -> Excerpt {
     const MARKED: usize = 110;
     const TRAIL: usize = 30;
     let start = shown.floor_char_boundary(span.start);
+    let span = start..shown.floor_char_boundary(span.end).max(start);
     let line = text.line_span(start);
     let start = start.min(line.end);
     let ahead = |from: usize, to: usize, chars: usize| {
@@ -140,13 +141,14 @@ fn excerpt(text: &Text, shown: &str, span: Range<usize>) -> Excerpt {
         .char_indices()
         .nth_back(LEAD)
         .map_or(line.start, |(at, _)| line.start + at);
-    let end = ahead(start, shown.floor_char_boundary(span.end).clamp(start, line.end), MARKED);
+    let end = ahead(start, span.end.clamp(start, line.end), MARKED);
     let to = ahead(end, line.end, TRAIL);
     let [lead, marked, trail] = [from..start, start..end, end..to]
         .map(|part| shown[part].replace(is_unprintable, "\u{fffd}"));
     let ellipsis = |cut: bool| if cut { "…" } else { "" };
     let lead = format!("{}{lead}", ellipsis(from > line.start));
     Excerpt {
+        span,
         position: text.position(start),
         marked: lead.len()..lead.len() + marked.len(),
         text: format!("{lead}{marked}{trail}{}", ellipsis(to < line.end)),

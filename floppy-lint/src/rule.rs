@@ -7,6 +7,9 @@ use crate::{Context, Fixes, Level, Report};
 /// One kind of fault.
 pub trait Rule: Send + Sync {
     /// Its name in kebab case, as in `broken-link`.
+    ///
+    /// Another tool's rule should be named `TOOL/RULE`. `lint.toml` can then set its level, and
+    /// still be read by a linter that has no rule of that tool.
     fn name(&self) -> &'static str;
 
     /// Its manual page in markdown. The first line is its summary.
@@ -23,6 +26,8 @@ pub trait Rule: Send + Sync {
     fn check(&self, context: &Context, report: &mut Report);
 
     /// Proposes repairs. It is called again on their result, until it proposes none.
+    ///
+    /// A check that found something also calls it, to give each diagnostic its fix.
     fn fix(&self, _context: &Context, _fixes: &mut Fixes) {}
 }
 

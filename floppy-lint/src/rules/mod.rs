@@ -1,76 +1,55 @@
-//! The built-in rules, one to a file.
+//! The built-in rules. A new one is a file here, and a line in the list below.
+//!
+//! `cargo fmt` does not look inside the list, so format the files with
+//! `rustfmt --edition 2024 floppy-lint/src/rules/*.rs`.
 
-mod bash_incompatible;
-mod broken_link;
-mod cold_notes;
-mod conflict_marker;
-mod corpus_quota;
-mod dangling_pointer;
-mod drifted_note;
-mod duplicate_slug;
-mod exposure;
-mod fragile_yaml;
-mod future_date;
-mod half_quota;
-mod index_truncated;
-mod invalid_field;
-mod invalid_quota;
-mod long_pointer;
-mod missing_field;
-mod missing_frontmatter;
-mod missing_quota;
-mod name_mismatch;
-mod note_quota;
-mod orphan_note;
 mod phrases;
-mod pointer_quota;
-mod private_link;
 mod retarget;
-mod secret;
-mod stale_note;
-mod status_quota;
-mod too_deep;
-mod undated_notes;
-mod unknown_setting;
-mod unreachable_index;
-mod unreadable_file;
 
 use crate::Rule;
 
-/// In the order that findings are shown: what loses the most comes first.
-pub(crate) fn built_in() -> Vec<Box<dyn Rule>> {
-    vec![
-        Box::new(unreadable_file::UnreadableFile),
-        Box::new(secret::Secret),
-        Box::new(exposure::Exposure),
-        Box::new(conflict_marker::ConflictMarker),
-        Box::new(index_truncated::IndexTruncated),
-        Box::new(missing_frontmatter::MissingFrontmatter),
-        Box::new(missing_field::MissingField),
-        Box::new(invalid_field::InvalidField),
-        Box::new(future_date::FutureDate),
-        Box::new(name_mismatch::NameMismatch),
-        Box::new(duplicate_slug::DuplicateSlug),
-        Box::new(dangling_pointer::DanglingPointer),
-        Box::new(orphan_note::OrphanNote),
-        Box::new(unreachable_index::UnreachableIndex),
-        Box::new(too_deep::TooDeep),
-        Box::new(long_pointer::LongPointer),
-        Box::new(broken_link::BrokenLink),
-        Box::new(private_link::PrivateLink),
-        Box::new(invalid_quota::InvalidQuota),
-        Box::new(unknown_setting::UnknownSetting),
-        Box::new(status_quota::StatusQuota),
-        Box::new(corpus_quota::CorpusQuota),
-        Box::new(half_quota::HalfQuota),
-        Box::new(note_quota::NoteQuota),
-        Box::new(pointer_quota::PointerQuota),
-        Box::new(missing_quota::MissingQuota),
-        Box::new(fragile_yaml::FragileYaml),
-        Box::new(drifted_note::DriftedNote),
-        Box::new(stale_note::StaleNote),
-        Box::new(undated_notes::UndatedNotes),
-        Box::new(cold_notes::ColdNotes),
-        Box::new(bash_incompatible::BashIncompatible),
-    ]
+macro_rules! rules {
+    ($($module:ident::$rule:ident,)+) => {
+        $(mod $module;)+
+
+        pub(crate) fn built_in() -> Vec<Box<dyn Rule>> {
+            vec![$(Box::new($module::$rule)),+]
+        }
+    };
+}
+
+// In the order that findings are shown: what loses the most comes first.
+rules! {
+    unreadable_file::UnreadableFile,
+    secret::Secret,
+    exposure::Exposure,
+    conflict_marker::ConflictMarker,
+    index_truncated::IndexTruncated,
+    missing_frontmatter::MissingFrontmatter,
+    missing_field::MissingField,
+    invalid_field::InvalidField,
+    future_date::FutureDate,
+    name_mismatch::NameMismatch,
+    duplicate_slug::DuplicateSlug,
+    dangling_pointer::DanglingPointer,
+    orphan_note::OrphanNote,
+    unreachable_index::UnreachableIndex,
+    too_deep::TooDeep,
+    long_pointer::LongPointer,
+    broken_link::BrokenLink,
+    private_link::PrivateLink,
+    invalid_quota::InvalidQuota,
+    unknown_setting::UnknownSetting,
+    status_quota::StatusQuota,
+    corpus_quota::CorpusQuota,
+    half_quota::HalfQuota,
+    note_quota::NoteQuota,
+    pointer_quota::PointerQuota,
+    missing_quota::MissingQuota,
+    fragile_yaml::FragileYaml,
+    drifted_note::DriftedNote,
+    stale_note::StaleNote,
+    undated_notes::UndatedNotes,
+    cold_notes::ColdNotes,
+    bash_incompatible::BashIncompatible,
 }

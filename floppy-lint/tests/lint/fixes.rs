@@ -1,5 +1,4 @@
 //! What `--fix` does. Every case also proves that the fixes settle in one run.
-#![allow(clippy::unwrap_used)]
 
 use floppy_lint::{Levels, Linter, Repairs, Severity, Surroundings};
 use floppy_model::Memory;

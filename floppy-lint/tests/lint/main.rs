@@ -1,0 +1,5 @@
+//! The engine as another tool sees it.
+#![allow(clippy::unwrap_used)]
+
+mod fixes;
+mod offers;
