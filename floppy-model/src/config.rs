@@ -1,6 +1,6 @@
 //! `.floppy/config`.
 
-use crate::{Doubt, Problem, Settings, doubts};
+use crate::{Doubt, Problem, Settings, config_keys, doubts};
 
 const NUMBERS: [&str; 3] = ["index_chars_max", "note_stale_days", "statuses_now_chars_max"];
 
@@ -16,40 +16,16 @@ impl Config {
     pub const PATH: &str = ".floppy/config";
 
     /// Every key that has a meaning.
-    pub const KEYS: &[&str] = &[
-        "memory_dir",
-        "memory_private_dir",
-        "memory_language",
-        "public_repo",
-        "private_repo",
-        "project_key",
-        "machine_key",
-        "workplace_key",
-        "memory_project_key",
-        "workplace_project_key",
-        "agents_memory_dir",
-        "memory_repo_dir",
-        "workplace_memory_dir",
-        "index_chars_max",
-        "note_stale_days",
-        "statuses_now",
-        "statuses_now_chars_max",
-        "statuses_personal",
-        "statuses_regress_marks",
-        "watched_dirs",
-        "watched_files",
-        "commit_push",
-        "hooks_off",
-    ];
+    pub const KEYS: &[&str] = config_keys::KEYS;
 
     /// The names that `hooks_off` takes.
-    pub const HOOKS: &[&str] = &["start", "prompt", "tool", "reminder", "transcripts", "all"];
+    pub const HOOKS: &[&str] = config_keys::HOOKS;
 
     /// Reads any text. What is wrong with it is in [`Config::problems`] and [`Config::doubts`].
     pub fn parse(text: &str) -> Self {
-        let mut config = Self { settings: Settings::parse(text), doubts: Vec::new() };
-        config.doubts = doubts::find(text, &config);
-        config
+        let settings = Settings::parse(text);
+        let doubts = doubts::find(text, &settings);
+        Self { settings, doubts }
     }
 
     /// The unknown keys and values, and the lines that are no settings.
@@ -156,5 +132,55 @@ impl Config {
     /// An empty value switches one side off, so it does not fall back.
     fn side_key(&self, key: &str) -> Option<&str> {
         self.get(if self.has_line(key) { key } else { "project_key" })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Config;
+
+    #[test]
+    fn whatever_may_have_meant_never_stops_the_sync() {
+        for text in [
+            "commit_push=never # keep local",
+            "commit_push=\"never\"",
+            "commit_push=Never",
+            "commit_push=false",
+            "commit-push=never",
+            "COMMIT_PUSH=never",
+            "comit_psuh=never",
+            "export commit_push=never",
+            "commit_push: never",
+            "push=false",
+            "# Local.\rcommit_push=never\r",
+            "commit_push=auto\ncommit_push=never",
+            "commit_push=\ncommit_push=never",
+            "pubic_repo=git@example.com:notes\nproject_key=app",
+            "public_repo=git@example.com:notes",
+            "memory_privat_dir=local",
+            "memory_dir=notes # here",
+        ] {
+            let config = Config::parse(text);
+            assert!(!config.syncs(), "{text}");
+            assert_eq!(config.doubts().len(), 1, "{text}");
+        }
+    }
+
+    #[test]
+    fn other_unknown_lines_are_named_and_stop_nothing() {
+        for text in ["memory_repo=x", "note_stale_day=3", "hooks_off=promt", "some words"] {
+            let config = Config::parse(text);
+            assert!(config.syncs(), "{text}");
+            assert_eq!(config.doubts().len(), 1, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_sound_config_has_no_doubt() {
+        let config = Config::parse(
+            "# commit_push=never\r\n\r\n commit_push = auto \r\ncommit_push=auto\nhooks_off=Tool, prompt\npublic_repo=x\nmemory_project_key=\n",
+        );
+        assert_eq!(config.doubts(), []);
+        assert!(config.syncs());
     }
 }

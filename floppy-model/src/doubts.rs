@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::{Config, clip, lines};
+use crate::config_keys::{HOOKS, KEYS};
+use crate::{Settings, clip, lines};
 
 /// The keys that decide whether anything is pushed, and to which repository a note goes.
 const GOVERNING_KEYS: [&str; 7] = [
@@ -30,7 +31,7 @@ pub struct Doubt {
     pub stops_sync: bool,
 }
 
-pub(crate) fn find(text: &str, config: &Config) -> Vec<Doubt> {
+pub(crate) fn find(text: &str, settings: &Settings) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     let mut first_values: BTreeMap<&str, &str> = BTreeMap::new();
     for (start, line) in lines(text) {
@@ -46,13 +47,13 @@ pub(crate) fn find(text: &str, config: &Config) -> Vec<Doubt> {
             continue;
         }
         let setting = line.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
-        let Some((key, value)) = setting.filter(|(key, _)| Config::KEYS.contains(key)) else {
+        let Some((key, value)) = setting.filter(|(key, _)| KEYS.contains(key)) else {
             doubts.push(unknown_line(line, span));
             continue;
         };
         let first = *first_values.entry(key).or_insert(value);
         if first == value {
-            doubts.extend(unknown_value(config, key, value, span));
+            doubts.extend(unknown_value(settings, key, value, span));
         } else {
             doubts.push(Doubt {
                 span,
@@ -92,7 +93,7 @@ fn meant_key(written: &str) -> Option<&'static str> {
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let written = letters(&clip(written, 200));
     let mut nearest = None;
-    for key in Config::KEYS {
+    for key in KEYS {
         let key_letters = letters(key);
         let typos = strsim::osa_distance(&written, &key_letters);
         let is_near = typos <= TYPOS_MAX || written.contains(&key_letters);
@@ -107,7 +108,7 @@ fn meant_key(written: &str) -> Option<&'static str> {
     }
 }
 
-fn unknown_value(config: &Config, key: &str, value: &str, span: Range<usize>) -> Option<Doubt> {
+fn unknown_value(settings: &Settings, key: &str, value: &str, span: Range<usize>) -> Option<Doubt> {
     if value.is_empty() {
         return None;
     }
@@ -127,7 +128,8 @@ fn unknown_value(config: &Config, key: &str, value: &str, span: Range<usize>) ->
             )
         }
         "public_repo"
-            if config.public_key().is_none() && !config.has_line("memory_project_key") =>
+            if settings.get("memory_project_key").is_none()
+                && settings.filled("project_key").is_none() =>
         {
             (
                 "`public_repo` does nothing without `project_key`".to_owned(),
@@ -135,65 +137,15 @@ fn unknown_value(config: &Config, key: &str, value: &str, span: Range<usize>) ->
             )
         }
         "hooks_off" => {
-            let is_hook = |name: &str| Config::HOOKS.contains(&name.to_lowercase().as_str());
+            let is_hook = |name: &str| HOOKS.contains(&name.to_lowercase().as_str());
             let mut names = value.split(',').map(str::trim);
             let unknown = names.find(|name| !name.is_empty() && !is_hook(name))?;
             (
                 format!("`hooks_off` has `{}`, which is no hook", clip(unknown, 60)),
-                format!("the names are {}", Config::HOOKS.join(", ")),
+                format!("the names are {}", HOOKS.join(", ")),
             )
         }
         _ => return None,
     };
     Some(Doubt { span, message, help, stops_sync: GOVERNING_KEYS.contains(&key) })
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::Config;
-
-    #[test]
-    fn whatever_may_have_meant_never_stops_the_sync() {
-        for text in [
-            "commit_push=never # keep local",
-            "commit_push=\"never\"",
-            "commit_push=Never",
-            "commit_push=false",
-            "commit-push=never",
-            "COMMIT_PUSH=never",
-            "comit_psuh=never",
-            "export commit_push=never",
-            "commit_push: never",
-            "push=false",
-            "# Local.\rcommit_push=never\r",
-            "commit_push=auto\ncommit_push=never",
-            "commit_push=\ncommit_push=never",
-            "pubic_repo=git@example.com:notes\nproject_key=app",
-            "public_repo=git@example.com:notes",
-            "memory_privat_dir=local",
-            "memory_dir=notes # here",
-        ] {
-            let config = Config::parse(text);
-            assert!(!config.syncs(), "{text}");
-            assert_eq!(config.doubts().len(), 1, "{text}");
-        }
-    }
-
-    #[test]
-    fn other_unknown_lines_are_named_and_stop_nothing() {
-        for text in ["memory_repo=x", "note_stale_day=3", "hooks_off=promt", "some words"] {
-            let config = Config::parse(text);
-            assert!(config.syncs(), "{text}");
-            assert_eq!(config.doubts().len(), 1, "{text}");
-        }
-    }
-
-    #[test]
-    fn a_sound_config_has_no_doubt() {
-        let config = Config::parse(
-            "# commit_push=never\r\n\r\n commit_push = auto \r\ncommit_push=auto\nhooks_off=Tool, prompt\npublic_repo=x\nmemory_project_key=\n",
-        );
-        assert_eq!(config.doubts(), []);
-        assert!(config.syncs());
-    }
 }

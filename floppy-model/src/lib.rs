@@ -32,6 +32,7 @@
 
 mod citation;
 mod config;
+mod config_keys;
 mod date;
 mod document;
 mod doubts;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Date, Document, Field, Scope, parse_date, yaml_scalar};
+use crate::{Date, Document, Field, Scope, first_words, parse_date, yaml_scalar};
 
 /// A word that is not one of a field's values.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -147,9 +147,7 @@ impl Note {
 
     /// Its description, or else the first words of its body, or else its slug.
     pub fn summary(&self) -> &str {
-        let mut lines =
-            self.body().lines().map(|line| line.trim_start_matches(['#', ' ']).trim_end());
-        self.description().or_else(|| lines.find(|line| !line.is_empty())).unwrap_or(self.slug())
+        self.description().or_else(|| first_words(self.body())).unwrap_or(self.slug())
     }
 
     /// Its `type`.
@@ -169,8 +167,15 @@ impl Note {
 
     /// The note that takes its place, as its `superseded_by` names it.
     pub fn superseded_by(&self) -> Option<&str> {
-        let named = self.values("superseded_by").into_iter().next()?;
-        Some(named.trim_matches(['[', ']'])).filter(|name| !name.is_empty())
+        let field = self.field("superseded_by")?;
+        let (named, span) = field.items().into_iter().next()?;
+        if named.contains("](")
+            && let Some(link) = self.links().iter().find(|link| span.contains(&link.span().start))
+        {
+            return Some(link.target());
+        }
+        let name = named.trim_matches(['[', ']']);
+        if name.is_empty() { None } else { Some(name) }
     }
 
     /// The code that it rests on, as far as its `cites` can be read.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::scalar::{self, Scalar};
-use super::{Field, Hazard, Value, is_prose};
+use super::field::{Field, Value, is_prose};
+use super::hazard::Hazard;
+use super::scalar::{self, Scalar, is_blank_or_comment};
 use crate::text::lines;
 
 /// A line with the offset where it starts.
@@ -212,12 +213,8 @@ fn is_mapping(line: &str) -> bool {
     })
 }
 
-fn is_item(line: &str) -> bool {
+pub(super) fn is_item(line: &str) -> bool {
     line.trim() == "-" || line.trim_start().starts_with("- ")
-}
-
-pub(super) fn is_blank_or_comment(text: &str) -> bool {
-    text.trim_start().chars().next().is_none_or(|first| first == '#')
 }
 
 fn indent(line: &str) -> usize {

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Hazard;
-use super::read::is_blank_or_comment;
+use super::hazard::Hazard;
 
 pub(super) struct Scalar {
     pub(super) text: String,
@@ -180,4 +179,8 @@ fn is_plain_safe(text: &str) -> bool {
         && !text.contains("](")
         && !text.contains(needs_escape)
         && plain_hazard(text).is_none()
+}
+
+pub(super) fn is_blank_or_comment(text: &str) -> bool {
+    text.trim_start().chars().next().is_none_or(|first| first == '#')
 }

@@ -1,6 +1,8 @@
 //! Edits to frontmatter that change only the bytes they must.
 
-use super::{Field, Frontmatter, Header, Value, is_prose, yaml_scalar};
+use super::field::{Field, Value, is_prose};
+use super::header::{Frontmatter, Header};
+use super::scalar::yaml_scalar;
 use crate::text::newline_of;
 use crate::{Date, Splice, splice};
 
@@ -67,6 +69,34 @@ impl Frontmatter {
         splice(text, [Splice::new(span, "")])
     }
 
+    /// `text` with `field` just as `source` writes it, in place of any field with that key.
+    ///
+    /// `source` is the text that `field` was read from. A list, a map and a comment on the
+    /// field's lines all carry over.
+    pub fn copy_field(text: &str, source: &str, field: &Field) -> String {
+        // Setting the field decides where it goes, and makes the frontmatter if need be.
+        let with_text = Self::set(text, &field.key, field.text().unwrap_or_default());
+        let header = Header::parse(&with_text);
+        let (Some(frontmatter), None) = (header.frontmatter(), &field.hazard) else {
+            return with_text;
+        };
+        let Some(placed) = frontmatter.get(&field.key) else { return with_text };
+        let had_key =
+            Header::parse(text).frontmatter().is_some_and(|old| old.get(&field.key).is_some());
+        let old_entry = &with_text[placed.entry_span()];
+        let entry = source.get(field.entry_span()).unwrap_or_default();
+        let newline = newline_of(&with_text);
+        if old_entry.ends_with('\n') && (had_key || placed.nested == field.nested) {
+            let entry = reindented(entry, indentation(old_entry), newline);
+            return splice(&with_text, [Splice::new(placed.entry_span(), entry)]);
+        }
+        // It stays at the top level, where other tools look for it. One that would stand inside
+        // `metadata: {…}` goes there too, since keys are read at either level.
+        let without = if had_key { Self::remove(text, &field.key) } else { with_header(text) };
+        let end = Header::parse(&without).frontmatter().map_or(0, |rest| rest.inner.end);
+        splice(&without, [Splice::new(end..end, reindented(entry, "", newline))])
+    }
+
     fn insertion(&self, text: &str, key: &str, yaml: &str) -> Splice {
         let newline = newline_of(text);
         let at = |offset: usize, new: String| Splice::new(offset..offset, new);
@@ -85,10 +115,7 @@ impl Frontmatter {
             }
             Some(map) if map.value == Value::Map || map.value_span.is_empty() => {
                 let sibling = self.fields.iter().find(|field| field.nested);
-                let indent = sibling.map_or("  ", |field| {
-                    let entry = &text[field.entry_span()];
-                    &entry[..entry.len() - entry.trim_start().len()]
-                });
+                let indent = sibling.map_or("  ", |field| indentation(&text[field.entry_span()]));
                 at(map.lines.end, format!("{indent}{line}"))
             }
             // `metadata` holds something else, and keys are read at either level.
@@ -97,17 +124,46 @@ impl Frontmatter {
     }
 }
 
+/// `text` with empty frontmatter, unless it has some.
+fn with_header(text: &str) -> String {
+    if Header::parse(text).frontmatter().is_some() {
+        return text.to_owned();
+    }
+    let newline = newline_of(text);
+    let gap = if text.is_empty() { "" } else { newline };
+    format!("---{newline}---{newline}{gap}{text}")
+}
+
+fn indentation(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// The lines of `entry`, shifted so that the first one is indented by `indent`.
+fn reindented(entry: &str, indent: &str, newline: &str) -> String {
+    let old_indent = indentation(entry);
+    let mut shifted = String::new();
+    for line in entry.lines() {
+        if !line.trim().is_empty() {
+            shifted.extend([indent, line.strip_prefix(old_indent).unwrap_or(line)]);
+        }
+        shifted.push_str(newline);
+    }
+    shifted
+}
+
 fn set_yaml(text: &str, key: &str, yaml: &str) -> String {
     let Header::Present(frontmatter) = Header::parse(text) else {
-        let newline = newline_of(text);
-        let gap = if text.is_empty() { "" } else { newline };
-        return set_yaml(&format!("---{newline}---{newline}{gap}{text}"), key, yaml);
+        return set_yaml(&with_header(text), key, yaml);
     };
     let usual = match frontmatter.get(key) {
         Some(field) => splice(text, [field.with_yaml(yaml)]),
         None => splice(text, [frontmatter.insertion(text, key, yaml)]),
     };
-    let reads_back = |new: &String| matches!(Header::parse(new), Header::Present(fields) if fields.get(key).is_some_and(|field| new[field.span()] == *yaml));
+    let reads_back = |new: &String| {
+        let header = Header::parse(new);
+        let field = header.frontmatter().and_then(|fields| fields.get(key));
+        field.is_some_and(|field| new[field.span()] == *yaml)
+    };
     if reads_back(&usual) {
         return usual;
     }

@@ -77,9 +77,9 @@ impl Block {
         matches!(self.kind, BlockKind::FencedCode | BlockKind::IndentedCode)
     }
 
-    /// Whether it is a list item or a table row.
-    pub fn is_entry(&self) -> bool {
-        matches!(self.kind, BlockKind::Item | BlockKind::HeaderRow | BlockKind::Row)
+    /// Whether it is a table's header or another of its rows.
+    pub fn is_row(&self) -> bool {
+        matches!(self.kind, BlockKind::HeaderRow | BlockKind::Row)
     }
 
     /// Whether it is a code fence, or HTML such as a comment, that lacks its closing mark.

@@ -100,10 +100,26 @@ impl Markdown {
 
     /// The list item or table row that the line at `line` of `text` opens with.
     ///
-    /// An item inside a quotation is none, since its line opens with the quotation's mark.
+    /// An item inside a quotation is none, since its line opens with the quotation's mark. Nor is
+    /// a line of prose that lacks a `|`, which markdown takes for a row if it touches a table.
     pub fn entry_on(&self, text: &str, line: Range<usize>) -> Option<&Block> {
-        let start = line.end - text.get(line)?.trim_start().len();
-        self.blocks_starting_in(start..start + 1).iter().find(|block| block.is_entry())
+        let written = text.get(line.clone())?.trim_start();
+        let start = line.end - written.len();
+        let mut opened = self.blocks_starting_in(start..line.end.min(start + 1)).iter();
+        opened
+            .find(|block| block.kind == BlockKind::Item || block.is_row() && written.contains('|'))
+    }
+
+    /// Whether the line at `line` is the first of a heading that stands in no other block.
+    pub fn is_heading_line(&self, line: Range<usize>) -> bool {
+        let first = self.blocks_starting_in(line).first();
+        first.is_some_and(|block| block.kind == BlockKind::Heading && block.depth == 0)
+    }
+
+    /// Whether the byte at `offset` is in a block of code or HTML, which a blank line may not end.
+    pub fn is_verbatim(&self, offset: usize) -> bool {
+        let block = last_begun(&self.blocks, offset);
+        block.is_some_and(|block| block.is_code() || block.kind == BlockKind::Html)
     }
 
     /// The fenced or indented code that holds the byte at `offset`.

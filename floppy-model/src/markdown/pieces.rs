@@ -12,6 +12,8 @@ use crate::limits::FILE_ELEMENTS;
 use crate::lines;
 
 const PIECE_BYTES: usize = 32 << 10;
+/// The search for a length that fits stops when its bounds are an eighth and this much apart.
+const SLACK_BYTES: usize = 64;
 
 /// The structure of `text` from the offset `start`.
 pub(super) fn read(text: &str, start: usize) -> Structure {
@@ -41,12 +43,14 @@ enum Attempt {
 
 impl Pieces<'_> {
     /// Reads one piece, and gives the start of the next.
+    ///
+    /// The piece grows until a second block starts in it, and shrinks if it holds too much.
     fn read_from(&mut self, start: usize) -> usize {
         let mut length = PIECE_BYTES;
         let mut too_short = 0;
         let mut too_long = None;
         while self.elements <= FILE_ELEMENTS {
-            let end = line_end(self.text, start + length);
+            let end = self.end_after(start + length);
             match self.attempt(start, end) {
                 Attempt::ReadTo(next) => return next,
                 Attempt::TooShort => too_short = end - start,
@@ -54,11 +58,19 @@ impl Pieces<'_> {
             }
             length = match too_long {
                 None => too_short * 2,
-                Some(long) if long > too_short + PIECE_BYTES => too_short.midpoint(long),
+                Some(long) if long > too_short + too_short / 8 + SLACK_BYTES => {
+                    too_short.midpoint(long)
+                }
                 Some(_) => return self.skip(start, after_next_gap(self.text, start + too_short)),
             };
         }
         self.skip(start, self.text.len())
+    }
+
+    /// The end of the line at `offset`. Of a very long line, its start shows what block it opens.
+    fn end_after(&self, offset: usize) -> usize {
+        let latest = self.text.floor_char_boundary(offset + PIECE_BYTES);
+        line_end(&self.text[..latest], offset)
     }
 
     fn attempt(&mut self, start: usize, end: usize) -> Attempt {
@@ -97,6 +109,7 @@ fn last_part(block: Node<'_>) -> Node<'_> {
 ///
 /// Such a line ends every paragraph, table, quotation and list item.
 fn after_next_gap(text: &str, offset: usize) -> usize {
+    let offset = line_end(text, offset.saturating_sub(1));
     let mut follows_blank = false;
     for (start, line) in lines(&text[offset..]) {
         let is_blank = line.trim().is_empty();

@@ -126,3 +126,42 @@ fn a_new_field_finds_its_place() {
         assert_eq!(Frontmatter::set_list(before, "k", &["a", "b:1"]), after);
     }
 }
+
+#[test]
+fn prose_between_two_rules_is_no_frontmatter() {
+    let long = format!("---\n\n{}\n---\n", "Words.\n".repeat(10_000));
+    for text in [
+        "---\n\nThe walrus job runs at night.\n\n---\n\nThe rest.\n",
+        "---\r\nThe walrus job runs at 10:30.\r\n---\r\n",
+        "---\nSee https://example.com\n---\n",
+        "---\n\nNote: the walrus job runs at night.\n\n---\n",
+        "---\nWhy: it is slow.\n\nSo it runs at night.\n---\n",
+        "---\n**Why:** it is slow.\n---\n",
+        "---\n\n# Walrus\n\n---\n",
+        "---\n- one\n- two\n---\n",
+        "---\n\nAn example.\n\n```yaml\nname: ci\n```\n\n---\n",
+        "---\n\nNo second rule follows.\n",
+        &long,
+    ] {
+        let note = parse(text);
+        assert_eq!((note.header(), note.body()), (&floppy_model::Header::Absent, text));
+    }
+    assert_eq!(parse("---\n\nThe walrus job.\n\n---\n").summary(), "The walrus job.");
+}
+
+#[test]
+fn fields_of_any_tool_are_frontmatter() {
+    for inner in [
+        "",
+        "status: open\n",
+        "\nstatus: open\n\n",
+        "Date Created: 2026-01-01\n",
+        "# comment\n\ntags:\n- a\n\naliases: [\n  b\n]\n",
+        "author: Ann\nand a line that was wrapped\n",
+        "status:open\n",
+        "a stray line\nname: a\n",
+        "{\"status\": \"open\"}\n",
+    ] {
+        assert_eq!(parse(format!("---\n{inner}---\nBody.")).body(), "Body.", "{inner}");
+    }
+}

@@ -100,3 +100,82 @@ fn a_fragment_is_decoded_and_has_its_position() {
         assert_eq!(&text[link.fragment_span().unwrap()], written, "{text}");
     }
 }
+
+#[test]
+fn a_target_is_found_wherever_the_link_stands() {
+    for (text, target, written) in [
+        ("> - é\t[x\n>   y](\n>   b.md)", "b.md", "b.md"),
+        ("-\t好 [x](b.md)\r\n", "b.md", "b.md"),
+        ("one\rtwo\n[x](b.md)", "b.md", "b.md"),
+        ("[x](b.md \"as in [y](c.md)\")", "b.md", "b.md"),
+        ("[x](b(1).md?raw#h)", "b(1).md", "b(1).md"),
+        ("[x](a&#38;b.md#h)", "a&b.md", "a&#38;b.md"),
+        ("[r]: https://example.com\nThen é [x](b.md)", "b.md", "b.md"),
+        ("Text.[^n]\n\n[^n]: See [x](b.md).", "b.md", "b.md"),
+        ("| a | b |\n|-|-|\n| é \\| c | [x](b.md) |", "b.md", "b.md"),
+        ("| a | b |\n|-|-|\n| `ls | wc` | [x](b.md) |", "b.md", "b.md"),
+        ("é <a class=x HREF = 'my%20b.md#h'>x</a>", "my b.md", "my%20b.md"),
+        ("<p>\r\n<img\r\n  src=a&amp;b.png>\r\n</p>", "a&b.png", "a&amp;b.png"),
+        ("<source srcset=\"b.png 2x, data:x,y 1x\">", "b.png", "b.png"),
+        ("---\nup: \"[x](sub/b.md)\"\n---\n", "sub/b.md", "sub/b.md"),
+        ("---\nmetadata:\n  related:\n      - '[x](b.md)'\n---\n", "b.md", "b.md"),
+    ] {
+        assert_eq!(targets(text), [(target.to_owned(), written.to_owned())], "{text}");
+        assert_eq!(parse(text).links()[0].kind(), LinkKind::Markdown, "{text}");
+    }
+}
+
+#[test]
+fn html_in_code_or_comments_and_calls_in_values_are_no_links() {
+    for text in [
+        "`<img src=\"a.png\">`",
+        "```\n<a href=\"a.md\">x</a>\n```",
+        "<div>\n<!-- <img src=\"a.png\"> [[a]] -->\n</div>",
+        "<script>\nlet a = '<img src=\"a.png\">';\n</script>",
+        "<a href=\"https://example.com/a.md\">x</a> <img data-src=\"a.png\" src=\"{{ x }}/a.png\">",
+        "---\ndescription: Call handlers[kind](event)\n---\n",
+    ] {
+        assert_eq!(targets(text), [], "{text}");
+    }
+}
+
+#[test]
+fn each_form_has_its_span_its_label_and_its_way_of_showing() {
+    for (written, label, is_embed) in [
+        ("[[a|The A]]", "The A", false),
+        ("![[plan.png]]", "plan.png", true),
+        ("[[#Top]]", "Top", false),
+        ("[a [b] `]`](c.md)", "a [b] `]`", false),
+        ("![Plan](plan.png)", "Plan", true),
+        ("<a href=\"a.md\">The *A*</a>", "The *A*", false),
+        ("<img alt=\"Plan\" src=\"plan.png\"/>", "Plan", true),
+        ("<img src=\"plan.png\">", "plan.png", true),
+    ] {
+        let text = format!("See {written} here.");
+        let note = parse(text.as_str());
+        let link = note.links().iter().chain(note.anchor_links()).next().unwrap();
+        assert_eq!((&text[link.span()], link.label(&text)), (written, label));
+        assert_eq!(link.is_embed(), is_embed, "{written}");
+        assert_eq!(link.is_html(), written.starts_with('<'), "{written}");
+    }
+}
+
+#[test]
+fn a_new_path_cannot_end_the_quotes_around_it() {
+    for text in ["<a href='a.md'>x</a>", "---\nup: '[x](a.md)'\n---\n"] {
+        let link = parse(text).links()[0].clone();
+        let mut moved = text.to_owned();
+        moved.replace_range(link.target_span(), &link.written_path("Ann's notes/a.md"));
+        let note = parse(moved);
+        assert_eq!(note.links()[0].target(), "Ann's notes/a.md");
+        assert!(note.frontmatter().is_none() || crate::frontmatter::hazards(&note).is_empty());
+    }
+}
+
+#[test]
+fn a_relation_may_mix_names_and_links() {
+    let note = parse("---\nrelated: [a, \"[[b]]\"]\nsuperseded_by: \"[C](c.md)\"\n---\n");
+    let found: Vec<_> = note.links().iter().map(|link| link.target()).collect();
+    assert_eq!(found, ["a", "b", "c.md"]);
+    assert_eq!(note.superseded_by(), Some("c.md"));
+}

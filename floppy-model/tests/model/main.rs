@@ -4,5 +4,6 @@
 mod frontmatter;
 mod graph;
 mod links;
+mod markdown;
 mod properties;
 mod values;

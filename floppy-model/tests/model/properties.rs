@@ -66,7 +66,7 @@ proptest! {
 
     #[test]
     fn parsing_never_panics_and_spans_are_in_the_text(head in syntax(30), body in syntax(30)) {
-        let note = parse(format!("---\n{head}\n---\n{body}"));
+        let note = parse(format!("---\nname: a\n{head}\n---\n{body}"));
         let text = note.as_str();
         let frontmatter = note.frontmatter().unwrap();
         let spans = note.links().iter().flat_map(|link| [link.span(), link.target_span()])

@@ -1,0 +1,29 @@
+//! The names that `.floppy/config` knows.
+
+pub(crate) const KEYS: &[&str] = &[
+    "memory_dir",
+    "memory_private_dir",
+    "memory_language",
+    "public_repo",
+    "private_repo",
+    "project_key",
+    "machine_key",
+    "workplace_key",
+    "memory_project_key",
+    "workplace_project_key",
+    "agents_memory_dir",
+    "memory_repo_dir",
+    "workplace_memory_dir",
+    "index_chars_max",
+    "note_stale_days",
+    "statuses_now",
+    "statuses_now_chars_max",
+    "statuses_personal",
+    "statuses_regress_marks",
+    "watched_dirs",
+    "watched_files",
+    "commit_push",
+    "hooks_off",
+];
+
+pub(crate) const HOOKS: &[&str] = &["start", "prompt", "tool", "reminder", "transcripts", "all"];
