@@ -4,6 +4,7 @@ use floppy_model::{
     Date, Document, File, Frontmatter, NewNote, Note, Plan, RelPath, Role, one_line,
 };
 
+use crate::body::with_body;
 use crate::route::{route, titled};
 use crate::slug::{is_same, title_of};
 use crate::titles::{has_other_title, spells_out, with_title};
@@ -115,11 +116,14 @@ impl Editor<'_> {
         }
         let mut new = NewNote::new(slug.as_str(), description);
         new.as_of = draft.today;
-        new.body = draft.body.replace("\r\n", "\n");
-        let mut text = new.to_string();
+        let note = parse(with_body(&parse(new.to_string()), &draft.body, &draft.fields));
+        let mut text = note.as_str().to_owned();
         if let Some(title) = draft.given_title()
             && !spells_out(slug.as_str(), title)
         {
+            if let Some(own) = note.value("title").filter(|own| *own != title) {
+                text = Frontmatter::set(&text, "original_title", own);
+            }
             text = Frontmatter::set(&text, "title", title);
         }
         Ok(parse(draft.fields.set_in(&parse(text))?))

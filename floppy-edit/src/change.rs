@@ -1,8 +1,9 @@
 //! Edits to one note's text and fields.
 
 use floppy_index::{Tree, escape, fit_hook};
-use floppy_model::{Document, Note, Plan, RelPath, Splice, splice};
+use floppy_model::{Header, Note, Plan, RelPath, Splice, splice};
 
+use crate::body::{breaks_between, reread, with_body};
 use crate::route::unmarked;
 use crate::{EditError, Editor, Fields};
 
@@ -28,13 +29,13 @@ impl Editor<'_> {
         let old = self.note(path)?;
         let mut note = old.clone();
         if let Some(body) = &revision.body {
-            note = reread(&note, with_body(&note, body));
+            note = reread(&note, with_body(&note, body, &revision.fields));
         }
         for (from, to) in &revision.replace {
             note = replace(&note, from, to, revision.everywhere)?;
         }
         if let Some(addition) = &revision.append {
-            note = reread(&note, appended(&note, addition)?);
+            note = reread(&note, appended(&note, addition, &revision.fields)?);
         }
         self.overwrite(path, &revision.fields.set_in(&note)?)
     }
@@ -76,31 +77,13 @@ impl Editor<'_> {
     }
 }
 
-pub(crate) fn reread(note: &Note, text: String) -> Note {
-    Note::new(Document::parse(note.path().clone(), text.into()), note.scope().clone())
-}
-
-pub(crate) fn with_body(note: &Note, body: &str) -> String {
-    let body = note.text().with_newlines(body.trim_end().trim_start_matches(['\r', '\n']));
-    let (head, newline) = (&note.as_str()[..note.body_start()], note.text().newline());
-    match (body.is_empty(), note.frontmatter().is_some() && note.body().trim().is_empty()) {
-        (true, _) => format!("{}{newline}", head.trim_end()),
-        (false, true) => format!("{}{newline}{newline}{body}{newline}", head.trim_end()),
-        (false, false) => format!("{head}{body}{newline}"),
-    }
-}
-
-/// One list item after another needs no blank line between them.
-pub(crate) fn breaks_between(text: &str, addition: &str) -> usize {
-    let is_item =
-        |line: &str| ["- ", "* ", "|"].iter().any(|marker| line.trim_start().starts_with(marker));
-    if text.trim_end().lines().last().is_some_and(is_item) && is_item(addition) { 1 } else { 2 }
-}
-
-fn appended(note: &Note, addition: &str) -> Result<String, EditError> {
+fn appended(note: &Note, addition: &str, fields: &Fields) -> Result<String, EditError> {
     let addition = addition.trim_start_matches(['\r', '\n']);
     if addition.trim().is_empty() {
         return Err(EditError::Empty("text to append"));
+    }
+    if note.body().trim().is_empty() && Header::parse(addition).frontmatter().is_some() {
+        return Ok(with_body(note, addition, fields));
     }
     Ok(note.text().appended(addition, breaks_between(note.body(), addition)))
 }

@@ -23,6 +23,7 @@
 
 mod add;
 mod adopt;
+mod body;
 mod change;
 mod editor;
 mod error;

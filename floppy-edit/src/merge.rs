@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_model::{BlockKind, Evidence, Field, Note, RelPath, one_line};
 
-use crate::change::{reread, with_body};
+use crate::body::{reread, with_body, with_text_as_body};
 use crate::fields::with_items;
 use crate::passages::{Passage, passages};
 use crate::relink::{Fate, Relink};
@@ -135,12 +135,12 @@ impl Editor<'_> {
         self.all_or_none(|editor| {
             // The caller's text goes in first, so that its links to the absorbed notes are repaired too.
             if let Some(body) = body {
-                editor.rewrite(&survivor, &with_body(&survivor, body))?;
+                editor.rewrite(&survivor, &with_body(&survivor, body, &fields))?;
             }
             editor.relink(fates)?;
             let mut note = editor.note(into)?;
             if body.is_none() {
-                note = reread(&note, with_body(&note, &joined_body(&note, &absorbed)));
+                note = reread(&note, with_text_as_body(&note, &joined_body(&note, &absorbed)));
             }
             for key in ["cites", "tags"] {
                 let more: Vec<&str> = absorbed.iter().flat_map(|old| old.values(key)).collect();

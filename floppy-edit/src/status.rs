@@ -6,12 +6,13 @@
 //! # Ok::<(), floppy_edit::EditError>(())
 //! ```
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use floppy_model::{Heading, Splice, Text, one_line, outline, splice};
+use floppy_model::{BlockKind, Heading, Markdown, Splice, Text, one_line, outline, splice};
 
 use crate::EditError;
-use crate::change::breaks_between;
+use crate::body::breaks_between;
 
 /// The file with `content` as all that the section holds. A section that is not there is added.
 pub fn set(file: &Text, section: &str, content: &str) -> Result<String, EditError> {
@@ -48,10 +49,10 @@ fn find(file: &Text, section: &str) -> Option<(Heading, Range<usize>)> {
     };
     let named = headings.iter().filter(|heading| fold(&heading.title) == fold(section));
     let heading = named.min_by_key(|heading| (is_title(heading), heading.level))?;
-    let end = headings
-        .get(1)
-        .filter(|_| is_title(heading))
-        .map_or(heading.section.end, |next| next.section.start);
+    let end = match headings.get(1) {
+        Some(next) if is_title(heading) => next.section.start,
+        _ => heading.section.end,
+    };
     Some((heading.clone(), heading.content_start..end))
 }
 
@@ -62,12 +63,13 @@ fn write(file: &Text, section: &str, content: &str, keep: bool) -> Result<String
     let Some((heading, old)) = find(file, section) else {
         let title = floppy_index::escape(section.trim_start_matches(['#', ' ']));
         let content = nested(content, section, 2)?;
-        let text = file.appended(&format!("## {title}\n\n{content}"), 2);
-        let is_heading =
-            outline(&text).iter().any(|heading| heading.section.start >= file.as_str().len());
-        return if is_heading { Ok(text) } else { Err(EditError::Unclosed) };
+        if Markdown::parse_file(file.as_str()).ends_unclosed() {
+            return Err(EditError::Unclosed);
+        }
+        return Ok(file.appended(&format!("## {title}\n\n{content}"), 2));
     };
-    let (text, content) = (file.as_str(), nested(content, section, heading.level)?);
+    let text = file.as_str();
+    let content = nested(content, section, heading.level)?;
     let kept = if keep { text[old.clone()].trim_end() } else { "" };
     let lead = match (content.is_empty(), kept.is_empty()) {
         (true, _) => 0,
@@ -83,68 +85,73 @@ fn write(file: &Text, section: &str, content: &str, keep: bool) -> Result<String
 
 /// `content` without a heading that repeats its section's, and with its others below `level`.
 fn nested(content: &str, section: &str, level: usize) -> Result<String, EditError> {
-    const END: &str = "\n\n# End\n";
-    // The first line keeps a leading `---` from being read as frontmatter.
-    let text = format!(".\n\n{}{END}", content.trim_start_matches(['\r', '\n']).trim_end());
-    let mut headings = outline(&text);
-    headings.pop().filter(|last| last.content_start == text.len()).ok_or(EditError::Unclosed)?;
-    let repeat = headings
-        .first()
-        .filter(|first| first.section.start == 3 && fold(&first.title) == fold(section));
-    let rest = &headings[usize::from(repeat.is_some())..];
-    let shift =
-        rest.iter().map(|heading| (level + 1).saturating_sub(heading.level)).max().unwrap_or(0);
-    let lowered = rest.iter().filter(|_| shift > 0).map(|heading| {
-        let line = text[heading.section.start..]
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches(['#', ' ']);
-        Splice::new(
-            heading.section.start..heading.content_start,
-            format!("{} {line}\n", "#".repeat((heading.level + shift).min(6))),
-        )
-    });
-    let dropped =
-        repeat.map(|heading| Splice::new(heading.section.start..heading.content_start, ""));
-    let text = splice(&text, dropped.into_iter().chain(lowered));
-    Ok(text[1..]
-        .trim_end()
-        .trim_end_matches("# End")
-        .trim_start_matches(['\r', '\n'])
-        .trim_end()
-        .to_owned())
+    let content = content.trim_start_matches(['\r', '\n']).trim_end();
+    let markdown = Markdown::parse(content);
+    if markdown.ends_unclosed() {
+        return Err(EditError::Unclosed);
+    }
+    let mut headings = markdown.outline();
+    let mut splices = Vec::new();
+    if let [first, others @ ..] = headings
+        && first.section.start == 0
+        && fold(&first.title) == fold(section)
+    {
+        splices.push(Splice::new(0..first.content_start, ""));
+        headings = others;
+    }
+    if let Some(highest) = headings.iter().map(|heading| heading.level).min()
+        && highest <= level
+    {
+        for heading in headings {
+            let marks = "#".repeat((heading.level + level + 1 - highest).min(6));
+            let title = one_line(&content[heading.title_span.clone()]);
+            let written = heading.section.start..heading.content_start;
+            splices.push(Splice::new(written, format!("{marks} {title}\n")));
+        }
+    }
+    Ok(splice(content, splices).trim_start_matches(['\r', '\n']).trim_end().to_owned())
 }
 
 /// The table rows of `before` that `after` lacks, each by its first cell.
 ///
 /// With `marks`, only a row whose last cell holds one of them counts.
 pub fn lost_rows(before: &str, after: &str, marks: &[&str]) -> Vec<String> {
-    fn rows(text: &str) -> Vec<(String, &str)> {
-        let is_rule = |line: &str| {
-            line.starts_with('|') && line.contains('-') && line.chars().all(|c| "|-: ".contains(c))
-        };
-        let lines: Vec<&str> = text.lines().map(str::trim).chain([""]).collect();
-        let rows = lines
-            .windows(2)
-            .filter(|pair| pair[0].starts_with('|') && !is_rule(pair[0]) && !is_rule(pair[1]));
-        rows.map(|pair| {
-            let cells = pair[0][1..].trim_end_matches('|');
-            let first = cells.split('|').next().unwrap_or_default();
-            (
-                first.replace("**", "").trim().to_owned(),
-                cells.rsplit('|').next().unwrap_or_default(),
-            )
-        })
-        .collect()
+    let kept: BTreeSet<String> = rows(after).into_iter().map(|row| row.name).collect();
+    let mut lost = Vec::new();
+    for row in rows(before) {
+        let is_protected =
+            marks.is_empty() || marks.iter().any(|mark| row.last_cell.contains(mark));
+        if is_protected && !kept.contains(&row.name) {
+            lost.push(row.name);
+        }
     }
-    let kept: std::collections::BTreeSet<String> =
-        rows(after).into_iter().map(|(name, _)| name).collect();
-    let is_protected =
-        |last: &str| marks.is_empty() || marks.iter().any(|mark| last.contains(mark));
-    rows(before)
-        .into_iter()
-        .filter(|(name, last)| is_protected(last) && !kept.contains(name))
-        .map(|(name, _)| name)
-        .collect()
+    lost
+}
+
+struct Row<'t> {
+    /// The first cell that is not empty.
+    name: String,
+    last_cell: &'t str,
+}
+
+fn rows(text: &str) -> Vec<Row<'_>> {
+    let markdown = Markdown::parse_file(text);
+    let mut rows = Vec::new();
+    for row in markdown.blocks().iter().filter(|block| block.kind() == BlockKind::Row) {
+        // Prose that touches a table is a row to markdown, but not to its author.
+        if !text[row.span()].contains('|') {
+            continue;
+        }
+        let inside = markdown.blocks_starting_in(row.span()).iter();
+        let mut cells = inside.filter(|block| block.kind() == BlockKind::Cell);
+        let Some(first) = cells.next() else { continue };
+        let last = cells.next_back().unwrap_or(first);
+        let after_last = text.get(last.span().end..row.span().end).unwrap_or_default();
+        let ends_empty = after_last.matches('|').count() > 1;
+        rows.push(Row {
+            name: text[first.span()].replace("**", "").trim().to_owned(),
+            last_cell: if ends_empty { "" } else { &text[last.span()] },
+        });
+    }
+    rows
 }

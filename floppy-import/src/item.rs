@@ -3,7 +3,7 @@
 use crate::Source;
 use crate::convert::parse;
 use crate::grouping::{Grouping, Mention, folders};
-use floppy_model::{Frontmatter, Note, RelPath, fingerprint, one_line};
+use floppy_model::{Frontmatter, Note, RelPath, fingerprint, first_words, one_line};
 use std::collections::BTreeSet;
 
 /// A note of the source, or a section of one of its indexes.
@@ -62,11 +62,9 @@ pub(crate) fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>
             name.replace('/', " ")
         ))
         .ok()?;
-        let first = prose
-            .text
-            .lines()
-            .map(|line| line.trim_start_matches(['-', '*', '>', '|', ' ']))
-            .find(|line| line.contains(char::is_alphanumeric))?;
+        let line = prose.text.lines().find(|line| line.contains(char::is_alphanumeric))?;
+        let mut words = prose.text.lines().filter_map(first_words);
+        let first = words.find(|words| words.contains(char::is_alphanumeric)).unwrap_or(line);
         let header = Frontmatter::set(
             "",
             "description",

@@ -31,9 +31,11 @@ mod item;
 mod personal;
 mod place;
 mod plan;
+mod problems;
 mod source;
 
 pub use facts::{Fact, read_review, write_review};
 pub use format::Format;
 pub use plan::{Imported, Options, Summary, import};
-pub use source::{Skipped, Source, SourceError};
+pub use problems::{Skipped, SourceError};
+pub use source::Source;

@@ -3,39 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_model::{File, Layout, Memory, RelPath, Text, Unreadable, fingerprint};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::{Fact, Format, facts};
-
-/// Why a file cannot be read at all.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{message}", .line.map(|line| format!("line {line}: ")).unwrap_or_default())]
-pub struct SourceError {
-    line: Option<usize>,
-    message: String,
-}
-
-impl SourceError {
-    pub(crate) fn new(line: Option<usize>, message: impl ToString) -> Self {
-        Self { line, message: message.to_string() }
-    }
-}
-
-/// Something in a source that is left out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Skipped {
-    /// Its file, line or id.
-    pub source: String,
-    /// Why.
-    pub reason: String,
-}
-
-impl Skipped {
-    pub(crate) fn new(source: impl ToString, reason: impl ToString) -> Self {
-        Self { source: source.to_string(), reason: reason.to_string() }
-    }
-}
+use crate::{Fact, Format, Skipped, SourceError, facts};
 
 /// A memory that another tool wrote.
 #[derive(Clone, Debug)]

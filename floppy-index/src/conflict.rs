@@ -1,6 +1,6 @@
 //! Settles merge conflicts that hold nothing but pointers.
 
-use crate::index::is_entry;
+use floppy_model::Markdown;
 
 /// `text` with each conflict that is made only of pointer lines replaced by the lines of both sides.
 ///
@@ -31,13 +31,19 @@ fn union<'a>(inside: &[&'a str]) -> Option<Vec<&'a str>> {
     };
     let (first, theirs) = split(inside, "=======")?;
     let (ours, base) = split(&first, "|||||||").unwrap_or((first, Vec::new()));
-    let is_pointer = |line: &&str| line.trim().is_empty() || is_entry(line) && line.contains(".md");
-    if !ours.iter().chain(&theirs).all(is_pointer) {
+    if !ours.iter().chain(&theirs).all(|line| is_pointer_or_blank(line)) {
         return None;
     }
     let kept = ours.iter().filter(|line| theirs.contains(line) || !base.contains(line));
     let added = theirs.iter().filter(|line| !ours.contains(line) && !base.contains(line));
     Some(kept.chain(added).copied().collect())
+}
+
+/// The markers cut through the file's blocks, so each line is read by itself.
+fn is_pointer_or_blank(line: &str) -> bool {
+    let line = line.trim();
+    line.is_empty()
+        || line.contains(".md") && Markdown::parse(line).entry_on(line, 0..line.len()).is_some()
 }
 
 #[cfg(test)]
@@ -57,5 +63,11 @@ mod tests {
         {
             assert_eq!(resolve_conflicts(text), text);
         }
+    }
+
+    #[test]
+    fn numbered_items_and_table_rows_are_pointer_lines() {
+        let text = "<<<<<<< a\n1) [A](a.md)\n=======\n| [B](b.md) | x |\n>>>>>>> b\n";
+        assert_eq!(resolve_conflicts(text), "1) [A](a.md)\n| [B](b.md) | x |\n");
     }
 }

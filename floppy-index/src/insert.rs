@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use floppy_model::{Link, Memory, NoteType, RelPath, Role, Splice, one_line, outline, splice};
+use floppy_model::{Link, Memory, NoteType, RelPath, Role, Splice, one_line, splice};
 
 use crate::{Index, Pointer, clip_markdown, fit_hook};
 
@@ -123,10 +123,11 @@ impl Index<'_> {
 
     fn sections(&self, memory: &Memory) -> Vec<Section<'_>> {
         let text = self.document().as_str();
-        let headings = outline(text);
+        let headings = self.document().outline();
         let mut sections: BTreeMap<usize, Section> = BTreeMap::new();
-        let listed =
-            self.entries().filter(|entry| !text[entry.line()].starts_with(['|', ' ', '\t']));
+        let listed = self
+            .entries()
+            .filter(|entry| !entry.is_in_table() && !text[entry.line()].starts_with([' ', '\t']));
         for entry in listed {
             let number =
                 headings.partition_point(|heading| heading.section.start <= entry.line().start);

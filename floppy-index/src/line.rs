@@ -1,6 +1,6 @@
 //! Writes text into a pointer line so that it stays text and fits.
 
-use floppy_model::{clip, one_line};
+use floppy_model::{Markdown, clip, one_line};
 
 /// `text` on one line, as markdown that starts no link and no HTML. Harmless code spans stay.
 ///
@@ -51,16 +51,34 @@ pub fn fit_hook(text: &str, room: usize) -> String {
 /// Markdown in at most `room` characters, cut before a link or code span and not inside it.
 pub fn clip_markdown(markdown: &str, room: usize) -> String {
     let clipped = clip(markdown, room);
-    let Some(mut kept) = clipped.strip_suffix('…').filter(|_| clipped != markdown) else {
+    if clipped == markdown {
         return clipped.into_owned();
-    };
-    if kept.matches('`').count() % 2 == 1 {
-        kept = &kept[..kept.rfind('`').unwrap_or(0)];
     }
-    if let Some(open) =
-        kept.rfind('[').filter(|open| !kept[*open..].contains(')') && !kept[*open..].contains("]]"))
+    let Some(mut kept) = clipped.strip_suffix('…') else { return clipped.into_owned() };
+    for code in Markdown::parse(markdown).code_spans() {
+        let start = markdown[..code.start].trim_end().trim_end_matches('`').len();
+        let end = markdown.len() - markdown[code.end..].trim_start().trim_start_matches('`').len();
+        if start < kept.len() && kept.len() < end {
+            kept = &kept[..kept.floor_char_boundary(start)];
+        }
+    }
+    if let Some(open) = kept.rfind('[')
+        && !kept[open..].contains(')')
+        && !kept[open..].contains("]]")
     {
         kept = &kept[..open];
     }
     format!("{}…", kept.trim_end_matches([' ', '[', '\\']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::clip_markdown;
+
+    #[test]
+    fn a_code_span_is_never_cut() {
+        assert_eq!(clip_markdown("run `make clean all` twice", 17), "run…");
+        assert_eq!(clip_markdown("run ``make clean all`` twice", 18), "run…");
+        assert_eq!(clip_markdown("run ``a`b`` and then some more", 18), "run ``a`b`` and…");
+    }
 }

@@ -1,6 +1,6 @@
 //! How likely a turn is to hold a fact worth keeping, and which of its sentences say it.
 
-use floppy_model::{clip, one_line};
+use floppy_model::{BlockKind, Markdown, Splice, clip, one_line, splice};
 use floppy_text::mask_secrets;
 
 use crate::transcript::{Role, Turn};
@@ -214,11 +214,27 @@ pub(super) fn weigh(turn: &Turn, chars_max: usize) -> Option<Weighed> {
 
 /// The prose, without fenced code.
 fn sentences(text: &str) -> Vec<String> {
-    let prose = text.split("```").step_by(2).flat_map(str::lines);
+    let prose = without_fenced_code(text);
     let parts = prose
+        .lines()
         .flat_map(|line| line.split_inclusive(". "))
         .flat_map(|part| part.split_inclusive('。'));
     parts.map(one_line).filter(|sentence| sentence.contains(char::is_alphabetic)).collect()
+}
+
+fn without_fenced_code(text: &str) -> String {
+    let markdown = Markdown::parse(text);
+    let mut fences = Vec::new();
+    let mut prose_start = 0;
+    for block in markdown.blocks().iter().filter(|block| block.kind() == BlockKind::FencedCode) {
+        // People open a fence in the middle of a line. What they meant to close it then opens one.
+        let before = text.get(prose_start..block.span().start).unwrap_or_default();
+        if !(block.is_unclosed() && before.contains("```")) {
+            fences.push(Splice::new(block.span(), ""));
+        }
+        prose_start = block.span().end;
+    }
+    splice(text, fences)
 }
 
 fn fold(text: &str) -> String {
@@ -244,4 +260,22 @@ fn cues(sentence: &str, role: Role) -> Vec<&'static str> {
         })
         .map(|(kind, _)| *kind)
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::sentences;
+
+    #[test]
+    fn fenced_code_is_left_out_however_it_is_fenced() {
+        for fenced in ["```\nlet a\n```", "~~~\nlet a\n~~~", "````\n```\nlet a\n````"] {
+            assert_eq!(sentences(&format!("Before.\n{fenced}\nAfter.")), ["Before.", "After."]);
+        }
+    }
+
+    #[test]
+    fn a_fence_that_opens_in_mid_line_swallows_nothing() {
+        let found = sentences("Run ```\nmake\n```\nNever use sudo.");
+        assert_eq!(found.last().unwrap(), "Never use sudo.");
+    }
 }

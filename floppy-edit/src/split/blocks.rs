@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use floppy_index::Index;
-use floppy_model::{Memory, Note, NoteType, outline};
+use floppy_index::{Index, Pointer};
+use floppy_model::{BlockKind, Document, Memory, Note, NoteType, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -31,6 +31,10 @@ pub(super) struct Block<'a> {
     /// A heading's words or a pointer's title.
     pub(super) title: String,
     pub(super) note: Option<&'a Note>,
+    /// A heading's level, and 0 for any other block.
+    pub(super) level: usize,
+    /// Whether it starts with a list item.
+    pub(super) is_item: bool,
 }
 
 impl Block<'_> {
@@ -41,69 +45,85 @@ impl Block<'_> {
 
 /// Blocks that together are the whole text.
 pub(super) fn read<'a>(memory: &'a Memory, index: &Index<'a>) -> Vec<Block<'a>> {
-    let (document, text) = (index.document(), index.document().as_str());
+    let document = index.document();
+    let text = document.as_str();
     let headings: BTreeMap<usize, _> =
-        outline(text).into_iter().map(|heading| (heading.section.start, heading)).collect();
+        document.outline().iter().map(|heading| (heading.section.start, heading)).collect();
     let entries: BTreeMap<usize, _> =
         index.entries().map(|entry| (entry.line().start, entry)).collect();
-    let header_end = document.frontmatter().map_or(0, |frontmatter| frontmatter.span().end);
-    let (mut blocks, mut start, mut section) = (Vec::new(), 0, 0);
+    let header_end = document.header().end();
+    let mut blocks = Vec::new();
+    let mut start = 0;
+    let mut section = 0;
     while start < text.len() {
         let line = document.text().whole_line(start);
-        let (mut title, mut note) = (String::new(), None);
-        let (kind, end) = if start < header_end {
-            (Kind::Header, header_end)
-        } else if let Some(heading) = headings.get(&start) {
-            (section, title) = (section + 1, heading.title.clone());
-            (Kind::Heading, heading.content_start)
-        } else if let Some(entry) = entries.get(&start) {
-            (title, note) = (
-                entry.title().to_owned(),
-                entry.target().and_then(|target| memory.note(target.as_str())),
-            );
-            let is_raised = |note: &Note| {
-                !memory.layout().is_plain() && note.path().dir() != index.path().dir()
-            };
-            let is_personal = |note: &Note| {
-                index.is_router()
-                    && matches!(note.note_type(), Some(NoteType::User | NoteType::Feedback))
-            };
-            let kind = match note {
-                Some(note) if is_raised(note) || is_personal(note) => Kind::Pinned,
-                None if entry
-                    .target()
-                    .is_some_and(|target| memory.document(target.as_str()).is_some()) =>
-                {
-                    Kind::Branch
-                }
-                _ => Kind::Pointer,
-            };
-            (kind, entry.item().end)
-        } else if text[line.clone()].trim().is_empty() {
-            (Kind::Blank, line.end)
-        } else {
-            (
-                Kind::Prose,
-                prose_end(text, start, |at| {
-                    headings.contains_key(&at) || entries.contains_key(&at)
-                }),
-            )
+        let mut block = Block {
+            kind: Kind::Blank,
+            start,
+            text: "",
+            section,
+            title: String::new(),
+            note: None,
+            level: 0,
+            is_item: opens_item(document, start),
         };
-        let end = end.max(line.end);
-        blocks.push(Block { kind, start, text: &text[start..end], section, title, note });
+        let mut end = line.end;
+        if start < header_end {
+            block.kind = Kind::Header;
+            end = header_end;
+        } else if let Some(heading) = headings.get(&start) {
+            section += 1;
+            block.kind = Kind::Heading;
+            block.section = section;
+            block.title = heading.title.clone();
+            block.level = heading.level;
+            end = heading.content_start;
+        } else if let Some(entry) = entries.get(&start) {
+            block.title = entry.title().to_owned();
+            block.note = entry.target().and_then(|target| memory.note(target.as_str()));
+            block.kind = pointer_kind(memory, index, entry);
+            end = entry.item().end;
+        } else if !text[line].trim().is_empty() {
+            block.kind = Kind::Prose;
+            end = prose_end(document, start, |at| {
+                headings.contains_key(&at) || entries.contains_key(&at)
+            });
+        }
+        block.text = &text[start..end];
+        blocks.push(block);
         start = end;
     }
     blocks
 }
 
-fn prose_end(text: &str, start: usize, starts_block: impl Fn(usize) -> bool) -> usize {
-    let mut in_fence = false;
-    for (at, line) in floppy_model::lines(&text[start..]) {
-        let is_next = line.trim().is_empty() || line.starts_with("- ") || line.starts_with("* ");
-        if at > 0 && (starts_block(start + at) || is_next && !in_fence) {
-            return start + at;
+fn pointer_kind(memory: &Memory, index: &Index, entry: &Pointer) -> Kind {
+    let Some(target) = entry.target() else { return Kind::Pointer };
+    let Some(note) = memory.note(target.as_str()) else {
+        let leads_to_index = memory.document(target.as_str()).is_some();
+        return if leads_to_index { Kind::Branch } else { Kind::Pointer };
+    };
+    let is_raised = !memory.layout().is_plain() && note.path().dir() != index.path().dir();
+    let is_personal =
+        index.is_router() && matches!(note.note_type(), Some(NoteType::User | NoteType::Feedback));
+    if is_raised || is_personal { Kind::Pinned } else { Kind::Pointer }
+}
+
+fn opens_item(document: &Document, line_start: usize) -> bool {
+    let line = document.text().whole_line(line_start);
+    let entry = document.markdown().entry_on(document.as_str(), line);
+    entry.is_some_and(|entry| entry.kind() == BlockKind::Item)
+}
+
+/// Prose runs to the next blank line or bullet. Code, comments and numbered steps stay whole.
+fn prose_end(document: &Document, start: usize, starts_block: impl Fn(usize) -> bool) -> usize {
+    for (at, line) in lines(&document.as_str()[start..]).skip(1) {
+        let at = start + at;
+        let is_gap = line.trim().is_empty() && !document.markdown().is_verbatim(at);
+        let is_inner_or_numbered =
+            line.starts_with(|c: char| c.is_whitespace() || c.is_ascii_digit());
+        if starts_block(at) || is_gap || opens_item(document, at) && !is_inner_or_numbered {
+            return at;
         }
-        in_fence ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
     }
-    text.len()
+    document.as_str().len()
 }

@@ -200,7 +200,8 @@ impl Regrouping<'_> {
                         && !has_blank
                         && !left.is_empty()
                         && block.kind == Kind::Prose
-                        && !block.text.starts_with(['-', '*', ' ']);
+                        && !block.is_item
+                        && !block.text.starts_with(' ');
                     left.extend([if needs_blank { text.newline() } else { "" }, block.text]);
                 }
             }

@@ -62,7 +62,8 @@ pub(super) fn groups(
                 .map(|first| first.title.as_str())
         };
         // The first heading is the index's own title, unless others of its rank follow.
-        let own = heading(run[0]).filter(|_| topic > 0 || blocks[run[0][0]].text.starts_with("##"));
+        let is_title = topic == 0 && blocks[run[0][0]].level == 1;
+        let own = if is_title { None } else { heading(run[0]) };
         if let [section] = run {
             let pointers = of_kind(section, &[Kind::Pointer]);
             let kinds: &[Kind] = if pointers.len() < GROUP_MIN {

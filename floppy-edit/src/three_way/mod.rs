@@ -8,7 +8,7 @@ mod renames;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use floppy_model::{INDEX_FILE, QUOTA_FILE, ROUTER_FILE, Settings};
+use floppy_model::{INDEX_FILE, Markdown, QUOTA_FILE, ROUTER_FILE, Settings, lines};
 use floppy_quota::Raise;
 use parts::Part;
 pub use renames::{is_moved_note, merge_moved_note};
@@ -165,17 +165,32 @@ fn both_set(base: &str, ours: &str, theirs: &str) -> Option<String> {
 
 /// A list that both sides only added to, at its end.
 fn both_listed(base: &str, ours: &str, theirs: &str) -> Option<String> {
-    let is_item =
-        |line: &str| ["- ", "* ", "| "].iter().any(|marker| line.trim_start().starts_with(marker));
-    let (own, other) = (ours.strip_prefix(base)?, theirs.strip_prefix(base)?);
-    // Under a bare heading, each side's list starts after a blank line.
-    let other = other.trim_start_matches('\n');
-    let is_open = base.lines().last().is_some_and(|last| is_item(last) || last.starts_with('#'));
-    let is_list = is_open && own.trim_start_matches('\n').lines().chain(other.lines()).all(is_item);
-    let new = other
-        .split_inclusive('\n')
-        .filter(|line| !own.split_inclusive('\n').any(|known| known == *line));
-    is_list.then(|| ours.to_owned() + &new.collect::<String>())
+    let own = ours.strip_prefix(base)?;
+    let other = theirs.strip_prefix(base)?;
+    if !only_adds_entries(ours, base.len()) || !only_adds_entries(theirs, base.len()) {
+        return None;
+    }
+    let mut merged = ours.to_owned();
+    for line in other.trim_start_matches('\n').split_inclusive('\n') {
+        if !own.split_inclusive('\n').any(|known| known == line) {
+            merged.push_str(line);
+        }
+    }
+    Some(merged)
+}
+
+/// Whether `text` has only list items or table rows from `offset`, after another or a heading.
+fn only_adds_entries(text: &str, offset: usize) -> bool {
+    let markdown = Markdown::parse(text);
+    let is_entry =
+        |start: usize, line: &str| markdown.entry_on(text, start..start + line.len()).is_some();
+    let Some((start, above)) = lines(&text[..offset]).last() else { return false };
+    if !is_entry(start, above) && !markdown.is_heading_line(start..start + above.len()) {
+        return false;
+    }
+    // Under a bare heading, the list starts after a blank line.
+    let mut added = lines(&text[offset..]).skip_while(|(_, line)| line.is_empty());
+    added.all(|(start, line)| is_entry(offset + start, line))
 }
 
 fn by_lines(base: &str, ours: &str, theirs: &str) -> (String, usize) {

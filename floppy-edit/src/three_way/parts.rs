@@ -43,7 +43,10 @@ fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub(super) fn of_index(text: &str) -> Vec<Part> {
     let document = Document::parse(RelPath::fixed("INDEX.md"), text.into());
     let mut targets = BTreeMap::new();
-    for link in document.links().iter().filter(|link| link.kind() == LinkKind::Markdown) {
+    for link in document.links().iter() {
+        if link.kind() != LinkKind::Markdown || link.is_in_frontmatter() {
+            continue;
+        }
         targets.entry(document.text().line_span(link.span().start).start).or_insert(link.target());
     }
     let starts = filled_lines(text)

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod adding;
+mod bodies;
 mod changing;
 mod moving;
 mod splitting;

@@ -32,3 +32,26 @@ fn a_text_cannot_break_out_of_its_section() {
     assert_eq!(set(now, "A", "```\nopen"), Err(EditError::Unclosed));
     assert_eq!(set(&"```\n".into(), "A", "Text"), Err(EditError::Unclosed));
 }
+
+#[test]
+fn only_the_rows_of_tables_are_protected() {
+    let lost = |before: &str, marks: &[&str]| floppy_edit::status::lost_rows(before, "", marks);
+    for no_table in [
+        "```sh\ncat log \\\n| sort |\n| uniq\n```",
+        "Run:\n\n    cat log \\\n    | sort |",
+        "cat log \\\n| sort |",
+        "<!--\n| a | b |\n|---|---|\n| c | d |\n-->",
+    ] {
+        assert_eq!(lost(no_table, &[]), [""; 0], "{no_table}");
+    }
+    assert_eq!(lost("Name | Now\n--|--\n**p\\|q** | 3\nProse.", &[]), ["p\\|q"]);
+    assert_eq!(lost("| speed | 3 |\n| size | 4 |", &[]), ["speed", "size"]);
+    assert_eq!(lost("|a|b|\n|-|-|\n| c | `x | y` worse |\n| worse | |", &["worse"]), ["c"]);
+}
+
+#[test]
+fn content_is_read_as_a_body_of_its_own() {
+    let set = |content| floppy_edit::status::set(&"## Next\n".into(), "Next", content).unwrap();
+    assert_eq!(set("Two\nlines\n===\n\n# End"), "## Next\n\n### Two lines\n\n### End\n");
+    assert_eq!(set("---\n\n# Plan #\n\n---"), "## Next\n\n---\n\n### Plan\n\n---\n");
+}
