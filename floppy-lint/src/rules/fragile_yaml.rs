@@ -44,9 +44,11 @@ fn fix(context: &Context, fixes: &mut Fixes) {
         let Some(frontmatter) = note.frontmatter() else { continue };
         for fragility in frontmatter.fragilities(note.as_str()) {
             let quoted = fragility.field.and_then(|field| Some(field.replaced_by(field.text()?)));
-            // A wikilink in the value was meant as one, so its brackets are not escaped.
-            let quoted =
-                quoted.map(|splice| Splice { text: splice.text.replace("[\\x5B", "[["), ..splice });
+            // A link in the value was meant as one, so its brackets are not escaped.
+            let quoted = quoted.map(|splice| Splice {
+                text: splice.text.replace("[\\x5B", "[[").replace("]\\x28", "]("),
+                ..splice
+            });
             let raised = (fragility.hazard == Hazard::NotFirst)
                 .then(|| Splice::new(0..frontmatter.span().start, ""));
             if let Some(splice) = quoted.or(raised) {
