@@ -33,6 +33,7 @@ mod partial_index;
 mod passages;
 mod relink;
 mod relocate;
+mod repairs;
 mod route;
 mod slug;
 mod split;

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use floppy_index::{NewPointer, Tree};
 use floppy_model::{Frontmatter, Note, RelPath, Role};
 
+use crate::adopt::with_name;
 use crate::fields::{require_header, with_items};
-use crate::relink::{Fate, Relink, is_renamed, rebased_part};
+use crate::relink::{Relink, is_renamed};
+use crate::repairs::{Fate, rebased_part};
 use crate::slug::{is_same, title_of};
 use crate::{EditError, Editor, Slug, Whereabouts, pointer_for};
 
@@ -38,40 +40,34 @@ impl Editor<'_> {
         if to == *from {
             return Ok(to);
         }
-        // Where case is ignored, the old file would be taken for the new one.
-        let only_case = to.as_str().eq_ignore_ascii_case(from.as_str()).then_some(from);
-        let is_reserved = (self.memory().layout().role(&to) != Role::Note).then_some(&to);
-        if let Some(taken) =
-            self.occupant(&to, Some(from)).map(|file| file.path()).or(only_case).or(is_reserved)
-        {
-            return Err(EditError::Occupied(taken.clone()));
+        if let Some(taken) = self.occupant(&to, Some(from)) {
+            return Err(EditError::Occupied(taken.path().clone()));
         }
-        let (renames, carried) =
-            (is_renamed(self.memory(), &old, &to), self.carried_pointer(&old, &to));
+        if self.memory().layout().role(&to) != Role::Note {
+            return Err(EditError::Occupied(to));
+        }
+        let renames = is_renamed(self.memory(), &old, &to);
+        let carried = self.carried_pointer(&old, &to);
         self.all_or_none(|editor| {
             editor.relink([(from.clone(), Fate::Moved(to.clone()))].into())?;
             let moved = editor.note(&to)?;
             if old.slug() != moved.slug() {
                 require_header(&moved)?;
-                let text = if renames {
-                    crate::adopt::with_name(&moved, old.slug(), moved.slug())
-                } else {
-                    moved.as_str().to_owned()
-                };
+                let mut text = moved.as_str().to_owned();
+                if renames {
+                    text = with_name(&moved, old.slug(), moved.slug());
+                }
+                let former = former_names(&old, &moved);
                 editor.rewrite(
                     &moved,
-                    &with_items(
-                        &text,
-                        &moved,
-                        "replaces",
-                        &former_names(&old, &moved),
-                        moved.slug(),
-                    ),
+                    &with_items(&text, &moved, "replaces", &former, moved.slug()),
                 )?;
             }
-            match carried.filter(|_| editor.carried_pointer(&moved, &to).is_none()) {
-                Some(pointer) => editor.point(vec![pointer])?,
-                None => editor.ensure_pointer(pointer_for(&moved))?,
+            match carried {
+                Some(pointer) if editor.carried_pointer(&moved, &to).is_none() => {
+                    editor.point(vec![pointer])?;
+                }
+                _ => editor.ensure_pointer(pointer_for(&moved))?,
             }
             editor.prune(from.dir())
         })?;
@@ -125,7 +121,8 @@ impl Editor<'_> {
             .listing(old.path())
             .flat_map(|index| index.sole_entries().map(|entry| (index.document(), entry)));
         let (index, entry) = entries.find(|(_, entry)| entry.target() == Some(old.path()))?;
-        let hook = rebased_part(index, entry.hook_span().start..entry.item().end, to.dir());
+        let hook =
+            rebased_part(self.memory(), index, entry.hook_span().start..entry.item().end, to.dir());
         let title = if is_same(entry.title(), old.slug()) {
             title_of(to.stem())
         } else {
@@ -136,17 +133,10 @@ impl Editor<'_> {
 
     fn require_unlinked(&self, path: &RelPath) -> Result<(), EditError> {
         const NAMED: usize = 8;
-        let (memory, tree) = (self.memory(), Tree::new(self.memory()));
-        let linking = memory.documents().filter(|document| {
-            let mut links = document.links().iter().filter(|link| {
-                memory.linked_note(document.path(), link).is_some_and(|to| to.path() == path)
-            });
-            document.path() != path
-                && tree.index(document.path().as_str()).is_none()
-                && links.next().is_some()
-        });
-        let from: Vec<String> =
-            linking.take(NAMED).map(|document| document.path().to_string()).collect();
+        let tree = Tree::new(self.memory());
+        let mut linking = self.memory().link_graph().backlinks(path);
+        linking.retain(|from| *from != path && tree.index(from.as_str()).is_none());
+        let from: Vec<String> = linking.iter().take(NAMED).map(ToString::to_string).collect();
         if from.is_empty() { Ok(()) } else { Err(EditError::Linked { note: path.clone(), from }) }
     }
 }

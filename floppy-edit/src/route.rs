@@ -145,10 +145,11 @@ impl Editor<'_> {
             step.write(above.path(), Some(above.document().text()), &text);
         }
         let is_mentioned = memory.documents().any(|document| {
-            let mut links = document
-                .links()
-                .iter()
-                .filter(|link| link.path_from(document.path()).as_ref() == Some(index.path()));
+            let mut links = document.links().iter().filter(|link| {
+                memory
+                    .linked_file(document.path(), link)
+                    .is_some_and(|file| file.path() == index.path())
+            });
             links.any(|link| !pointers.contains(&(document.path(), link.span().start)))
         });
         if is_mentioned {

@@ -100,7 +100,9 @@ impl<'a> Index<'a> {
         let pointer = |link: &'a Link| {
             let target = match link.kind() {
                 _ if link.is_in_frontmatter() || link.is_html() && link.is_embed() => return None,
-                LinkKind::Markdown if link.names_markdown() => link.path_from(document.path()),
+                LinkKind::Markdown if link.names_markdown() => {
+                    memory.resolver().named_path(document.path().dir(), link)
+                }
                 LinkKind::Wiki if memory.layout().is_plain() => {
                     Some(memory.linked_note(document.path(), link)?.path().clone())
                 }

@@ -30,12 +30,14 @@
 //!
 //! This crate touches no disk, clock, environment or terminal.
 
+mod anchors;
 mod citation;
 mod config;
 mod config_keys;
 mod date;
 mod document;
 mod doubts;
+mod file;
 mod frontmatter;
 mod graph;
 mod layout;
@@ -47,27 +49,31 @@ mod names;
 mod note;
 mod path;
 mod plan;
+mod resolver;
 mod scope;
 mod settings;
 mod text;
 mod words;
 
+pub use anchors::Anchors;
 pub use citation::{Citation, CitationError, Drift};
 pub use config::Config;
 pub use date::{DateError, days_between, parse_date};
 pub use document::Document;
 pub use doubts::Doubt;
+pub use file::File;
 pub use frontmatter::{Field, Fragility, Frontmatter, Hazard, Header, yaml_scalar};
 pub use graph::{LinkGraph, Reached};
 pub use jiff::civil::Date;
 pub use layout::{INDEX_FILE, Layout, QUOTA_FILE, ROUTER_FILE, Role};
 pub use link::{Link, LinkKind};
 pub use markdown::{Block, BlockKind, Heading, Markdown, first_words, outline};
-pub use memory::{File, Memory};
+pub use memory::Memory;
 pub use names::{composed, name_key, without_case};
 pub use note::{Evidence, NewNote, Note, NoteType, UnknownValue};
 pub use path::{Location, PathError, RelPath, dir_and_parents, parent_dir};
 pub use plan::{Change, ChangeKind, Plan};
+pub use resolver::{LinkForm, Resolver};
 pub use scope::{Audience, Place, Scope, Subject, Validity};
 pub use settings::{Problem, Setting, Settings};
 pub use text::{Position, Splice, Text, Unreadable, fingerprint, lines, size, splice};

@@ -55,7 +55,7 @@ impl RelPath {
                 }
             }
         }
-        (!path.is_empty()).then(|| Self(path.into()))
+        if path.is_empty() { None } else { Some(Self(path.into())) }
     }
 
     /// The part of `path` below `root`, if it is there and is Unicode.
@@ -80,7 +80,7 @@ impl RelPath {
 
     /// The last part.
     pub fn file_name(&self) -> &str {
-        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+        last_part(&self.0)
     }
 
     /// The last part, without `.md`.
@@ -134,6 +134,13 @@ pub fn dir_and_parents(dir: &str) -> impl Iterator<Item = &str> {
         Some(dir),
         |dir| if dir.is_empty() { None } else { Some(parent_dir(dir)) },
     )
+}
+
+pub(crate) fn last_part(path: &str) -> &str {
+    match path.rsplit_once('/') {
+        Some((_, name)) => name,
+        None => path,
+    }
 }
 
 pub(crate) fn without_md(name: &str) -> &str {

@@ -121,3 +121,28 @@ fn two_hundred_writes_can_be_undone() {
     }
     assert_eq!(sandbox.snapshot("."), before);
 }
+
+#[test]
+fn a_rename_of_only_the_case_survives_a_crash_at_each_point_and_is_undone() {
+    let sandbox = with_memory("");
+    sandbox.write_tree("vault", "=== Redis.md\nFact.\n=== a.md\n[r](Redis.md)\n");
+    let before = sandbox.snapshot("vault");
+    let rename = ["--dir", "vault", "mv", "Redis", "redis"];
+    sandbox.ok(&rename);
+    let after = sandbox.snapshot("vault");
+    assert_eq!(after.len(), 2);
+    assert!(sandbox.read("vault/redis.md").ends_with("Fact.\n"));
+    assert_eq!(sandbox.read("vault/a.md"), "[r](redis.md)\n");
+    for point in 0.. {
+        sandbox.ok(&["--dir", "vault", "undo"]);
+        assert_eq!(sandbox.snapshot("vault"), before);
+        let mut crashing = sandbox.with("FLOPPY_FAULT", &format!("kill:{point}")).floppy(&rename);
+        let is_past_the_last_point = crashing.output().unwrap().status.success();
+        sandbox.ok(&rename);
+        assert_eq!(sandbox.snapshot("vault"), after, "after a crash at point {point}");
+        if is_past_the_last_point {
+            assert!(point > 4);
+            break;
+        }
+    }
+}

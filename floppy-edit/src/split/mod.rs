@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use blocks::{Block, Kind};
 use floppy_index::{DEPTH_MAX, Index, Load, NewPointer};
-use floppy_model::{INDEX_FILE, Plan, ROUTER_FILE, RelPath};
+use floppy_model::{INDEX_FILE, Memory, Plan, ROUTER_FILE, RelPath};
 use floppy_quota::Quota;
 use steps::Group;
 
-use crate::relink::{Fate, rebased_part};
+use crate::repairs::{Fate, rebased_part};
 use crate::route::index_of;
 use crate::whereabouts::folder_name;
 use crate::{EditError, Editor};
@@ -126,7 +126,11 @@ impl Editor<'_> {
         let (mut step, mut fates) = (Plan::new(), BTreeMap::new());
         step.write(path, Some(document.text()), &layout.remainder());
         for (new, group) in &layout.groups {
-            step.write(new, None, &document.text().with_newlines(&layout.sub_index(new, group)));
+            step.write(
+                new,
+                None,
+                &document.text().with_newlines(&layout.sub_index(memory, new, group)),
+            );
             let notes = group
                 .blocks
                 .iter()
@@ -210,14 +214,18 @@ impl Regrouping<'_> {
         left
     }
 
-    fn sub_index(&self, new: &RelPath, group: &Group) -> String {
+    fn sub_index(&self, memory: &Memory, new: &RelPath, group: &Group) -> String {
         let (document, mut numbers) = (self.index.document(), group.blocks.clone());
         numbers.sort_unstable();
         let mut text = format!("# {}\n", floppy_index::escape(&group.title));
         let mut last: Option<&Block> = None;
         for block in numbers.into_iter().map(|number| &self.blocks[number]) {
-            let moved =
-                rebased_part(document, block.start..block.start + block.text.len(), new.dir());
+            let moved = rebased_part(
+                memory,
+                document,
+                block.start..block.start + block.text.len(),
+                new.dir(),
+            );
             let runs_on = last.is_some_and(|last| {
                 last.start + last.text.len() == block.start
                     || last.is_pointer() && block.is_pointer()

@@ -1,120 +1,196 @@
 //! The `broken-link` rule.
 
-use floppy_model::{Link, LinkKind, Role, Splice};
+use floppy_model::{Document, Link, LinkKind, Memory, RelPath, Role, Splice};
 
+use super::paths::{Destination, destination, is_uncertain};
 use super::phrases::{guess, quoted, report_unfollowed};
 use super::retarget::retarget;
 use crate::rule::rule;
-use crate::{Context, Fixes, Report};
+use crate::{Code, Context, Fixes, Report};
 
 rule! {
     /// Finds wikilinks and markdown links to notes that do not exist.
     ///
     /// # Why it matters
-    /// The reader is promised context and gets none. A wikilink resolves by name, file stem or
-    /// path, and then ignoring letter case and `_` against `-`. Links in code do not count. In
-    /// a floppy memory a slug has no spaces, so `[[two words]]` is left alone, and a dead link
-    /// in an index or to a project file is a warning.
+    /// The reader is promised context and gets none. A wikilink resolves by a name, a file name, a
+    /// path or the end of one, ignoring letter case and `_` against `-`. A markdown link is a path.
+    /// Links in code do not count. In a floppy memory a slug has no spaces, so `[[two words]]` is
+    /// left alone.
+    ///
+    /// A dead link is only a warning if it is in an index, in frontmatter or in HTML, if it starts
+    /// with `/`, or if it names a project file.
     ///
     /// # How to fix
     /// Correct the name, or make the link plain text.
     ///
     /// `--fix` repairs a link with one clear target: the note that replaced it, or the only note with
-    /// that file name. `--unsafe-fixes` makes the other dead wikilinks plain text.
+    /// that file name. `--unsafe-fixes` makes the other dead wikilinks to notes plain text. It leaves
+    /// a link to an attachment or a project file, which may be there without floppy reading it.
     BrokenLink = "broken-link", floppy: Error, plain: Warning, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
     let memory = context.memory();
-    let is_plain = memory.layout().is_plain();
     let mut unfollowed = 0;
-    for file in memory.files().iter().filter(|file| matches!(file.role(), Role::Note | Role::Index))
-    {
+    for file in memory.files() {
         let Some(document) = file.document() else { continue };
+        if document.links().is_empty() || !matches!(file.role(), Role::Note | Role::Index) {
+            continue;
+        }
         let is_index = context.tree().index(file.path().as_str()).is_some();
-        for link in
-            document.links().iter().filter(|link| memory.linked_file(file.path(), link).is_none())
-        {
-            let target = quoted(link.target());
-            let path = link.path_from(file.path());
-            let climbs = link.target().starts_with("../");
-            match link.kind() {
-                LinkKind::Wiki if climbs && path.is_none() => unfollowed += 1,
-                LinkKind::Wiki if is_plain || !link.target().contains(char::is_whitespace) => {
-                    let help = match guess(
-                        report,
-                        link.target(),
-                        memory.notes().map(|note| note.slug()),
-                    ) {
-                        Some(slug) => format!("did you mean `[[{slug}]]`?"),
-                        None => "correct the name, or remove the brackets".to_owned(),
-                    };
-                    report
-                        .at(document, link.span(), format!("no note is named {target}"))
-                        .help(help)
-                        .mild_if(is_index);
-                }
-                // An index's markdown links are `dangling-pointer`'s to report.
-                LinkKind::Markdown if link.names_markdown() && !is_index => {
-                    let is_corpus = |path| memory.layout().scope(path).is_corpus();
-                    let crosses_scopes = is_corpus(file.path())
-                        && path.as_ref().is_some_and(|path| !is_corpus(path));
-                    match context.is_in_project(file.path(), link) {
-                        None if path.is_none() => unfollowed += 1,
-                        Some(true) => {}
-                        _ if crosses_scopes => {}
-                        _ => {
-                            report
-                                .at(
-                                    document,
-                                    link.target_span(),
-                                    format!("there is no file {target}"),
-                                )
-                                .help("correct the path, or make the link plain text")
-                                .mild_if(path.is_none());
-                        }
+        for link in document.links() {
+            if link.kind() == LinkKind::Markdown {
+                if is_own_path(link, is_index) {
+                    match destination(context, file.path(), link) {
+                        Destination::Found => {}
+                        Destination::Unknown => unfollowed += 1,
+                        missing => report_path(context, report, document, link, &missing),
                     }
                 }
-                _ => {}
+            } else if memory.linked_file(file.path(), link).is_none() && is_wikilink(document, link)
+            {
+                if link.target().starts_with("../") && link.path_from(file.path()).is_none() {
+                    unfollowed += 1;
+                } else if may_be_a_name(memory, link) {
+                    report_name(memory, report, document, link, is_index);
+                }
             }
         }
     }
     report_unfollowed(report, unfollowed, "link");
 }
 
+/// Whether a markdown link is this rule's to check. An index's pointers are `dangling-pointer`'s.
+fn is_own_path(link: &Link, is_in_index: bool) -> bool {
+    link.names_markdown() && (!is_in_index || link.is_in_frontmatter())
+}
+
+fn report_path(
+    context: &Context,
+    report: &mut Report,
+    document: &Document,
+    link: &Link,
+    missing: &Destination,
+) {
+    let memory = context.memory();
+    let from = document.path();
+    if let Destination::MissingInside(path) = missing {
+        // A link into another scope is `private-link`'s to report.
+        let is_corpus = |path| memory.layout().scope(path).is_corpus();
+        if is_corpus(from) && !is_corpus(path) || context.is_in_project(from, link) == Some(true) {
+            return;
+        }
+    }
+    let help = match memory.linked_file(from, link) {
+        Some(file) => format!(
+            "write `{}`, since few tools but Obsidian look for a file by its name",
+            file.path().relative_to(from.dir())
+        ),
+        None => "correct the path, or make the link plain text".to_owned(),
+    };
+    report
+        .at(document, link.target_span(), format!("there is no file {}", quoted(link.target())))
+        .help(help)
+        .mild_if(*missing == Destination::MissingOutside || is_uncertain(link));
+}
+
+fn report_name(
+    memory: &Memory,
+    report: &mut Report,
+    document: &Document,
+    link: &Link,
+    is_index: bool,
+) {
+    let noun = if names_attachment(link) { "file" } else { "note" };
+    let help = match guess(report, link.target(), memory.notes().map(|note| note.slug())) {
+        Some(slug) => format!("did you mean `[[{slug}]]`?"),
+        None => "correct the name, or remove the brackets".to_owned(),
+    };
+    report
+        .at(document, link.span(), format!("no {noun} is named {}", quoted(link.target())))
+        .help(help)
+        .mild_if(is_index || link.kind() == LinkKind::Relation);
+}
+
+/// Whether a link has double brackets and promises a file.
+///
+/// A bare name in frontmatter may be any word, and what a note `supersedes` is meant to be gone.
+fn is_wikilink(document: &Document, link: &Link) -> bool {
+    if link.kind() == LinkKind::Wiki {
+        return true;
+    }
+    let supersedes = document.frontmatter().and_then(|fields| fields.get("supersedes"));
+    document.as_str()[link.span()].contains("[[")
+        && !supersedes.is_some_and(|field| field.span().contains(&link.span().start))
+}
+
+fn may_be_a_name(memory: &Memory, link: &Link) -> bool {
+    memory.layout().is_plain() || !link.target().contains(char::is_whitespace)
+}
+
+/// Whether the target ends as `plan.png` does. The end of `node-v1.2` is no extension.
+fn names_attachment(link: &Link) -> bool {
+    let Some((_, ending)) = link.target().rsplit_once('.') else { return false };
+    !link.names_markdown()
+        && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && ending.bytes().any(|byte| byte.is_ascii_alphabetic())
+}
+
 fn fix(context: &Context, fixes: &mut Fixes) {
     let memory = context.memory();
     for document in memory.documents() {
-        let (path, is_index) =
-            (document.path(), context.tree().index(document.path().as_str()).is_some());
-        let is_own =
-            |link: &&Link| link.kind() != LinkKind::Markdown || link.names_markdown() && !is_index;
-        for link in document
-            .links()
-            .iter()
-            .filter(is_own)
-            .filter(|link| memory.linked_file(path, link).is_none())
-        {
-            let is_dead_slug = link.kind() == LinkKind::Wiki
-                && link.path_from(path).is_some()
-                && (memory.layout().is_plain() || !link.target().contains(char::is_whitespace));
-            match retarget(context, document, link) {
-                Some(splice) => fixes.edit([(document, splice)]),
-                None if is_dead_slug && fixes.allows_unsafe() => fixes
-                    .edit([(document, Splice::new(link.span(), link.label(document.as_str())))]),
-                None => {}
+        let path = document.path();
+        let is_index = context.tree().index(path.as_str()).is_some();
+        for link in document.links() {
+            let is_dead = match link.kind() {
+                LinkKind::Markdown if !is_own_path(link, is_index) => false,
+                LinkKind::Markdown => destination(context, path, link) != Destination::Found,
+                _ => memory.linked_file(path, link).is_none(),
+            };
+            if !is_dead {
+                continue;
+            }
+            if let Some(splice) = retarget(context, document, link) {
+                fixes.edit([(document, splice)]);
+            } else if fixes.allows_unsafe() && is_surely_dead(context, path, link) {
+                fixes.edit([(document, Splice::new(link.span(), plain_text(document, link)))]);
             }
         }
     }
 }
 
+/// Whether a link that the memory has no file for is a wikilink that works nowhere else either.
+fn is_surely_dead(context: &Context, from: &RelPath, link: &Link) -> bool {
+    if link.kind() != LinkKind::Wiki
+        || link.path_from(from).is_none()
+        || !may_be_a_name(context.memory(), link)
+        || names_attachment(link)
+    {
+        return false;
+    }
+    // An editor that is opened on the whole project finds its files too.
+    let file_name = format!("{}.md", link.target().trim_end_matches(".md"));
+    !RelPath::new(&file_name).is_ok_and(|path| matches!(context.code(&path), Code::Content(_)))
+}
+
+/// The words of a wikilink: its alias, or else its target and its heading.
+fn plain_text<'a>(document: &'a Document, link: &Link) -> &'a str {
+    let text = document.as_str();
+    match link.fragment_span() {
+        Some(fragment) if !text[link.span()].contains('|') => {
+            &text[link.target_span().start..fragment.end]
+        }
+        _ => link.label(text),
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use floppy_testing::plain;
+    use floppy_testing::{memory, plain};
 
     use super::BrokenLink;
-    use crate::Surroundings;
     use crate::testing::{check, check_in};
+    use crate::{Code, Surroundings};
 
     const FIXTURE: &str =
         "=== a.md\n[[B_c]] [[gone]] `[[code]]`\n[x](gone.md) [[two words]]\n=== b-c.md\n";
@@ -133,5 +209,46 @@ mod tests {
             check_in(BrokenLink, &plain(FIXTURE), Surroundings::new())[2],
             "warning a.md:2: no note is named `two words`"
         );
+    }
+
+    #[test]
+    fn attachments_tails_and_roots_are_found() {
+        let folder = plain(
+            "=== a.md\n![[plan.png]] [[db/pool]] [p](/work/db/pool.md)\n![[gone.png]]\n[g](/work/gone.md) [h](/home/me/x.md)\n[p](pool.md)\n=== files/plan.png\n=== work/db/pool.md\n",
+        );
+        assert_eq!(
+            check_in(BrokenLink, &folder, Surroundings::new()),
+            [
+                "warning a.md:2: no file is named `gone.png`",
+                "warning a.md:3: there is no file `/work/gone.md`",
+                "warning a.md:4: there is no file `pool.md`",
+                "unchecked 1 link to files outside the folder"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_slash_may_lead_into_the_project() {
+        let fixture = "=== a.md\n[a](/.agent-memory/a.md) [d](/docs/d.md) [h](/home/me/x.md)\n[g](/.agent-memory/gone.md)\n[g](/docs/gone.md)\n";
+        let project = Surroundings::new().with_code(|path| match path.as_str() {
+            "docs/d.md" => Code::Content(Vec::new()),
+            "docs" => Code::Unknown,
+            _ => Code::Gone,
+        });
+        assert_eq!(
+            check_in(BrokenLink, &memory(fixture), project),
+            [
+                "warning a.md:2: there is no file `/.agent-memory/gone.md`",
+                "warning a.md:3: there is no file `/docs/gone.md`",
+                "unchecked 1 link to files outside the folder"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_dead_wikilink_in_frontmatter_is_a_warning() {
+        let fixture =
+            "=== a.md\n---\nup: \"[[gone]]\"\nsupersedes: \"[[old]]\"\nrelated: caching\n---\n";
+        assert_eq!(check(BrokenLink, fixture), ["warning a.md:2: no note is named `gone`"]);
     }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use floppy_model::{LinkKind, RelPath, Splice};
+use floppy_index::{Index, Pointer};
+use floppy_model::{LinkKind, Memory, Splice};
 
+use super::paths::{Destination, destination, is_uncertain};
 use super::phrases::{guess, quoted, report_unfollowed};
 use super::retarget::retarget;
 use crate::rule::rule;
@@ -14,79 +16,94 @@ rule! {
     ///
     /// # Why it matters
     /// The index promises a fact that nobody can open. Pointers that leave the memory are
-    /// checked against the project; from a plain folder they are only counted.
+    /// checked against the project; from a plain folder they are only counted. One that starts with
+    /// `/` or stands in HTML is a warning.
     ///
     /// # How to fix
     /// Correct the path, bring the note back, or delete the line.
     ///
-    /// `--fix` repairs a pointer with one clear target. `--unsafe-fixes` drops the other lines.
+    /// `--fix` repairs a pointer with one clear target. `--unsafe-fixes` drops the other lines,
+    /// unless the file is there in the project or under that name in another folder.
     DanglingPointer = "dangling-pointer", floppy: Error, plain: Error, fixed by fix
 }
 
 fn check(context: &Context, report: &mut Report) {
-    let memory = context.memory();
     let mut unfollowed = 0;
     for index in context.tree().indexes() {
-        for pointer in
-            index.pointers().iter().filter(|pointer| pointer.link().kind() == LinkKind::Markdown)
-        {
-            let link = pointer.link();
-            let exists = match pointer.target() {
-                // A pointer into another scope is `private-link`'s to report.
-                Some(path) => Some(
-                    memory.file(path.as_str()).is_some()
-                        || !memory.layout().scope(path).is_corpus(),
-                ),
-                None => context.is_in_project(index.path(), link),
-            };
-            unfollowed += usize::from(exists.is_none());
-            if exists == Some(false) {
-                let wanted = pointer.target().map_or(link.target(), |path| path.stem());
-                let similar = guess(report, wanted, memory.notes().map(|note| note.slug()))
-                    .and_then(|slug| memory.find(slug));
-                let help =
-                    similar.map_or("correct the path, or delete the line".to_owned(), |note| {
-                        format!(
-                            "did you mean `{}`? If the note is gone, delete the line",
-                            note.path().relative_to(index.path().dir())
-                        )
-                    });
-                report
-                    .at(
-                        index.document(),
-                        link.target_span(),
-                        format!("there is no file {}", quoted(link.target())),
-                    )
-                    .help(help);
+        for pointer in index.pointers() {
+            match pointer_destination(context, index, pointer) {
+                Destination::Found => {}
+                Destination::Unknown => unfollowed += 1,
+                Destination::MissingInside(_) | Destination::MissingOutside => {
+                    let link = pointer.link();
+                    let message = format!("there is no file {}", quoted(link.target()));
+                    let help = help(context.memory(), report, index, pointer);
+                    report
+                        .at(index.document(), link.target_span(), message)
+                        .help(help)
+                        .mild_if(is_uncertain(link));
+                }
             }
         }
     }
     report_unfollowed(report, unfollowed, "pointer");
 }
 
-fn fix(context: &Context, fixes: &mut Fixes) {
+fn pointer_destination(context: &Context, index: &Index, pointer: &Pointer) -> Destination {
     let memory = context.memory();
-    let is_dangling = |path: &RelPath| {
-        memory.file(path.as_str()).is_none() && memory.layout().scope(path).is_corpus()
+    match pointer.target() {
+        _ if pointer.link().kind() != LinkKind::Markdown => Destination::Found,
+        Some(path) if memory.file(path.as_str()).is_some() => Destination::Found,
+        // A pointer into another scope is `private-link`'s to report.
+        Some(path) if !memory.layout().scope(path).is_corpus() => Destination::Found,
+        _ => destination(context, index.path(), pointer.link()),
+    }
+}
+
+fn help(memory: &Memory, report: &Report, index: &Index, pointer: &Pointer) -> String {
+    let wanted = match pointer.target() {
+        Some(path) => path.stem(),
+        None => pointer.link().target(),
     };
+    let similar = guess(report, wanted, memory.notes().map(|note| note.slug()));
+    match similar.and_then(|slug| memory.find(slug)) {
+        Some(note) => format!(
+            "did you mean `{}`? If the note is gone, delete the line",
+            note.path().relative_to(index.path().dir())
+        ),
+        None => "correct the path, or delete the line".to_owned(),
+    }
+}
+
+fn fix(context: &Context, fixes: &mut Fixes) {
     for index in context.tree().indexes() {
         let document = index.document();
         let sole: BTreeSet<usize> =
             index.sole_entries().map(|entry| entry.link().span().start).collect();
-        for pointer in
-            index.pointers().iter().filter(|pointer| pointer.target().is_some_and(is_dangling))
-        {
+        for pointer in index.pointers() {
+            if !matches!(
+                pointer_destination(context, index, pointer),
+                Destination::MissingInside(_)
+            ) {
+                continue;
+            }
             let link = pointer.link();
+            if let Some(splice) = retarget(context, document, link) {
+                fixes.edit([(document, splice)]);
+                continue;
+            }
+            let may_work = is_uncertain(link)
+                || context.memory().linked_file(index.path(), link).is_some()
+                || context.is_in_project(index.path(), link) == Some(true);
+            if may_work || !fixes.allows_unsafe() {
+                continue;
+            }
             let dropped = if sole.contains(&link.span().start) {
                 Splice::new(pointer.item(), "")
             } else {
                 Splice::new(link.span(), pointer.title())
             };
-            match retarget(context, document, link) {
-                Some(splice) => fixes.edit([(document, splice)]),
-                None if fixes.allows_unsafe() => fixes.edit([(document, dropped)]),
-                None => {}
-            }
+            fixes.edit([(document, dropped)]);
         }
     }
 }

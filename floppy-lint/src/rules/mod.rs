@@ -3,6 +3,7 @@
 //! `cargo fmt` does not look inside the list, so format the files with
 //! `rustfmt --edition 2024 floppy-lint/src/rules/*.rs`.
 
+mod paths;
 mod phrases;
 mod retarget;
 
@@ -33,12 +34,14 @@ rules! {
     future_date::FutureDate,
     name_mismatch::NameMismatch,
     duplicate_slug::DuplicateSlug,
+    name_collision::NameCollision,
     dangling_pointer::DanglingPointer,
     orphan_note::OrphanNote,
     unreachable_index::UnreachableIndex,
     too_deep::TooDeep,
     long_pointer::LongPointer,
     broken_link::BrokenLink,
+    missing_heading::MissingHeading,
     private_link::PrivateLink,
     invalid_quota::InvalidQuota,
     unknown_setting::UnknownSetting,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use floppy_model::{LinkKind, Note, Splice};
+use floppy_model::{LinkKind, Note, Splice, composed};
 
 use super::phrases::quoted;
 use crate::rule::rule;
@@ -24,7 +24,8 @@ rule! {
 fn check(context: &Context, report: &mut Report) {
     for note in context.memory().notes() {
         if let Some(field) = note.field("name")
-            && let Some(name) = field.text().filter(|name| *name != note.slug())
+            && let Some(name) = field.text()
+            && is_misnamed(note)
         {
             report
                 .at(
@@ -44,18 +45,21 @@ fn check(context: &Context, report: &mut Report) {
     }
 }
 
+/// A disk may hand back a file's name in another Unicode form than it was written in.
+fn is_misnamed(note: &Note) -> bool {
+    note.value("name")
+        .is_some_and(|name| name != note.slug() && composed(name) != composed(note.slug()))
+}
+
 /// The links change in one round, and the name in the next, when nothing depends on it.
 fn fix(context: &Context, fixes: &mut Fixes) {
-    let (memory, mut relied_on) = (context.memory(), BTreeSet::new());
-    let is_misnamed = |note: &Note| note.value("name").is_some_and(|name| name != note.slug());
+    let memory = context.memory();
+    let mut relied_on = BTreeSet::new();
     for document in memory.documents() {
         for link in document.links().iter().filter(|link| link.kind() != LinkKind::Markdown) {
-            let by_name = |note: &&Note| is_misnamed(note) && !link.target().contains(note.slug());
-            if let Some(note) = memory
-                .linked_note(document.path(), link)
-                .filter(by_name)
-                .filter(|note| fixes.covers(note.path()))
-            {
+            let Some(note) = memory.linked_note(document.path(), link) else { continue };
+            let is_by_name = !link.target().contains(note.slug());
+            if is_misnamed(note) && is_by_name && fixes.covers(note.path()) {
                 relied_on.insert(note.path());
                 fixes.edit([(document, Splice::new(link.target_span(), note.slug()))]);
             }
@@ -78,5 +82,10 @@ mod tests {
             check(NameMismatch, "=== a.md\n---\nname: 'a'\n---\n=== b.md\n---\nname: B\n---\n"),
             ["error b.md:2: the name is `B`, and the file is `b.md`"]
         );
+    }
+
+    #[test]
+    fn the_unicode_form_is_no_mismatch() {
+        assert!(check(NameMismatch, "=== cafe\u{301}.md\n---\nname: caf\u{e9}\n---\n").is_empty());
     }
 }

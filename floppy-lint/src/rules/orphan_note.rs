@@ -26,7 +26,9 @@ fn check(context: &Context, report: &mut Report) {
 }
 
 fn fix(context: &Context, fixes: &mut Fixes) {
-    context.tree().orphans().for_each(|note| fixes.point(floppy_edit::pointer_for(note)));
+    for note in context.tree().orphans() {
+        fixes.point(floppy_edit::pointer_for(note));
+    }
 }
 
 #[cfg(test)]

@@ -20,29 +20,30 @@ rule! {
 
 fn check(context: &Context, report: &mut Report) {
     let memory = context.memory();
-    let has_private_notes = memory.notes().any(|note| note.scope().is_private());
+    let has_private_files = memory.files().iter().any(|file| match file.note() {
+        Some(note) => note.scope().is_private(),
+        None => memory.layout().scope(file.path()).is_private(),
+    });
     for document in memory.documents() {
         let from = memory.layout().scope(document.path());
-        for link in document.links().iter().filter(|_| !from.is_private()) {
+        if from.is_private() {
+            continue;
+        }
+        for link in document.links() {
             let is_path = link.kind() == LinkKind::Markdown;
-            let to = match link.kind() {
-                LinkKind::Markdown => {
-                    link.path_from(document.path()).map(|path| memory.layout().scope(&path))
-                }
-                LinkKind::Wiki if has_private_notes => {
-                    memory.linked_note(document.path(), link).map(|note| note.scope().clone())
+            let target = match link.kind() {
+                LinkKind::Markdown => memory.resolver().named_path(document.path().dir(), link),
+                LinkKind::Wiki if has_private_files => {
+                    memory.linked_file(document.path(), link).map(|file| file.path().clone())
                 }
                 _ => None,
             };
-            if let Some(to) =
-                to.filter(|to| to.is_private() || is_path && from.is_corpus() && !to.is_corpus())
-            {
+            let Some(target) = target else { continue };
+            let to = memory.layout().scope(&target);
+            if to.is_private() || is_path && from.is_corpus() && !to.is_corpus() {
+                let message = format!("this shared file links into the {} scope", to.name());
                 report
-                    .at(
-                        document,
-                        link.span(),
-                        format!("this shared file links into the {} scope", to.name()),
-                    )
+                    .at(document, link.span(), message)
                     .help("remove the link, or move that note into the project scope")
                     .mild_if(!is_path);
             }
@@ -65,6 +66,19 @@ mod tests {
             [
                 "error h/a.md:2: this shared file links into the common scope",
                 "warning h/a.md:1: this shared file links into the private scope"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_root_or_an_attachment_hides_nothing() {
+        let fixture =
+            "=== a.md\n[p](/.agent-memory/private/p.md)\n![[key.png]]\n=== private/key.png\n";
+        assert_eq!(
+            check(PrivateLink, fixture),
+            [
+                "error a.md:1: this shared file links into the private scope",
+                "warning a.md:2: this shared file links into the private scope"
             ]
         );
     }

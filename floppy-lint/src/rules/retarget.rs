@@ -1,30 +1,20 @@
 //! The one note that a dead link can only have meant.
 
-use floppy_model::{Document, Link, LinkKind, NoteType, Splice};
+use floppy_model::{Document, Link, LinkForm, LinkKind, Memory, Note, NoteType, Splice};
 
 use crate::Context;
 
 /// The repair for a dead `link`, if one note replaced its target or has its file name.
 pub(super) fn retarget(context: &Context, document: &Document, link: &Link) -> Option<Splice> {
-    let (memory, from) = (context.memory(), document.path());
+    let memory = context.memory();
+    let from = document.path();
     let is_path = link.kind() == LinkKind::Markdown;
     // A path that leaves the memory, or names a project file, is about something else.
-    if link.path_from(from).is_none() || is_path && context.is_in_project(from, link) == Some(true)
-    {
+    let named = memory.resolver().named_path(from.dir(), link)?;
+    if is_path && context.is_in_project(from, link) == Some(true) {
         return None;
     }
-    let name = link.target().rsplit('/').next()?;
-    let prefixed = || {
-        NoteType::NAMES
-            .iter()
-            .flat_map(|kind| memory.candidates("", &format!("{kind}_{name}")))
-            .collect()
-    };
-    let searches: [&dyn Fn() -> Vec<_>; 3] =
-        [&|| memory.heirs(name), &|| memory.candidates("", name), &prefixed];
-    let [note] = searches.iter().map(|search| search()).find(|found| !found.is_empty())?[..] else {
-        return None;
-    };
+    let [note] = meant_notes(memory, named.file_name())[..] else { return None };
     let here = memory.layout().scope(from);
     if note.path() == from
         || note.scope().is_private() && !here.is_private()
@@ -32,10 +22,26 @@ pub(super) fn retarget(context: &Context, document: &Document, link: &Link) -> O
     {
         return None;
     }
-    let target = if is_path {
-        Link::destination(&note.path().relative_to(from.dir()))
+    let form = if link.target().starts_with('/') {
+        LinkForm::ProjectRoot
+    } else if is_path {
+        LinkForm::Relative
     } else {
-        note.slug().to_owned()
+        LinkForm::FileName
     };
-    Some(Splice::new(link.target_span(), target))
+    memory.resolver().retarget(document, link, from.dir(), form, note.path())
+}
+
+/// The notes that replaced `name`, or else have it, or else have it after a type as in `user_name`.
+fn meant_notes<'a>(memory: &'a Memory, name: &str) -> Vec<&'a Note> {
+    let mut found = memory.heirs(name);
+    if found.is_empty() {
+        found = memory.candidates("", name);
+    }
+    if found.is_empty() {
+        for kind in NoteType::NAMES {
+            found.extend(memory.candidates("", &format!("{kind}_{name}")));
+        }
+    }
+    found
 }

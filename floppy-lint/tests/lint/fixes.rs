@@ -99,3 +99,15 @@ fn a_rule_that_is_off_for_a_path_leaves_it_alone() {
         Linter::new().with_levels(levels).fix(&before, &Surroundings::new(), false).plan.is_empty()
     );
 }
+
+#[test]
+fn an_unsafe_fix_leaves_each_link_that_may_work() {
+    let working = "![[plan.png]] [[db/pool]] [[/work/db/pool]] ![[ignored.pdf]] [[cafe\u{301}]]";
+    let router = "- [Twice](twice.md)\n- [Root](/work/db/pool.md)\n- [Cafe](cafe\u{301}.md)\n- [A](a.md)\n- [X](x/twice.md)\n- [Y](y/twice.md)\n";
+    let before = plain(&format!(
+        "=== MEMORY.md\n{router}=== a.md\n{working} [[gone#Why]]\n=== files/plan.png\n=== work/db/pool.md\n=== caf\u{e9}.md\n=== x/twice.md\n=== y/twice.md\n"
+    ));
+    let (after, _) = fix(&before, true);
+    assert_eq!(text(&after, "a.md"), format!("{working} gone#Why\n"));
+    assert_eq!(text(&after, "MEMORY.md"), router);
+}

@@ -6,4 +6,5 @@ mod graph;
 mod links;
 mod markdown;
 mod properties;
+mod resolver;
 mod values;

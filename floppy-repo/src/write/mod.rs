@@ -8,6 +8,7 @@ mod finish;
 mod journal;
 mod locks;
 mod patch;
+mod respelling;
 mod step;
 mod traits;
 mod undo;

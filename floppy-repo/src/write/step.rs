@@ -8,6 +8,7 @@ use floppy_model::{Change, Location, Plan, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use super::patch::Patch;
+use super::respelling::{OtherSpelling, entry_path, is_listed};
 use super::traits::{Traits, create_symlink};
 use crate::error::At;
 use crate::files::{real_path, remove_if_there};
@@ -29,6 +30,8 @@ pub(super) struct Step {
     /// What a deleted file was, for `undo`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) was: Option<Traits>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    other_spelling: Option<OtherSpelling>,
     #[serde(default)]
     pub(super) origin: Origin,
     #[serde(skip)]
@@ -78,7 +81,9 @@ impl Step {
         let location = change.location();
         let path = site.path_of(location);
         let real = site.reach(location)?;
-        if content(&real)?.as_deref() != change.before() {
+        let other_spelling = OtherSpelling::of(site, plan, change);
+        let found = if other_spelling.is_some() { listed_content(&path)? } else { content(&real)? };
+        if found.as_deref() != change.before() {
             return Err(Error::Stale(location.clone()));
         }
         let source = match change.moved_from() {
@@ -90,13 +95,10 @@ impl Step {
                 .at("change the read-only file", &real);
         }
         // An edit goes through a symlink. A deletion removes the link, and not what it leads to.
-        let target = match (change.after(), path.parent().zip(path.file_name())) {
-            (None, Some((dir, name))) => real_path(dir).join(name),
-            _ => real,
-        };
+        let is_deletion = change.after().is_none();
+        let target = if is_deletion || other_spelling.is_some() { entry_path(&path) } else { real };
         let own_dirs = path.ancestors().skip(1).take(site.split(location).1.matches('/').count());
         let own_dirs = own_dirs.take_while(|dir| !dir.is_symlink()).count();
-        let is_deletion = change.after().is_none();
         let moved = if is_deletion { plan.destination(location) } else { None };
         let new = moved.unwrap_or(change).after().unwrap_or_default();
         Ok(Self {
@@ -107,6 +109,7 @@ impl Step {
             moved_to: moved.map(|moved| moved.location().clone()),
             back: change.before().map(|old| Patch::back(new, old)).unwrap_or_default(),
             was: is_deletion.then(|| Traits::of(&target, own_dirs)),
+            other_spelling,
             origin: Origin::Plan,
             becomes: Traits::of(&source, 0),
             own_dirs,
@@ -145,6 +148,7 @@ impl Step {
             moved_to: None,
             back: Patch::default(),
             was: None,
+            other_spelling: None,
             after,
             origin,
             becomes,
@@ -214,14 +218,22 @@ impl Step {
         fault::point().at("write", &self.target)?;
         let current = self.current()?;
         let shown = self.target.display();
-        let is_expected = current == self.before || current == self.after;
+        let mut is_expected = current == self.before || current == self.after;
+        if let Some(old) = &self.other_spelling
+            && self.is_staged()
+        {
+            is_expected = self.take_new_name(old)?;
+        }
         if self.after.is_none() {
             if !is_expected {
                 return Ok(Finish::Missed(format!(
                     "{shown} changed meanwhile, so it was not deleted"
                 )));
             }
-            remove_if_there(&self.target)?;
+            // Once a file has its new spelling, the old one may still open it.
+            if current.is_some() || self.other_spelling.is_none() {
+                remove_if_there(&self.target)?;
+            }
             self.remove_empty_dirs();
         } else if !self.is_staged() {
             // A file that is neither version was put in place, and has been edited since.
@@ -247,6 +259,31 @@ impl Step {
         Ok(Finish::Done)
     }
 
+    /// Renames the `old` file to the target. Gives `false` if either is not as the write left it.
+    fn take_new_name(&self, old: &OtherSpelling) -> Result<bool, Error> {
+        let at_old_name = listed_content(&old.path)?.as_deref().map(fingerprint);
+        let at_new_name = self.current()?;
+        if at_old_name.is_none() {
+            // An interrupted write may have come this far.
+            return Ok(at_new_name.is_none() || at_new_name == old.before);
+        }
+        if at_old_name != old.before || at_new_name.is_some() {
+            return Ok(false);
+        }
+        fs::rename(&old.path, &self.target).at("rename", &old.path)?;
+        fault::point().at("write", &self.target)?;
+        Ok(true)
+    }
+
+    /// What the file holds now. `None` means no file.
+    pub(super) fn content(&self) -> Result<Option<Vec<u8>>, Error> {
+        if self.other_spelling.is_some() {
+            listed_content(&self.target)
+        } else {
+            content(&self.target)
+        }
+    }
+
     /// Whether the file has exactly its new content.
     pub(super) fn is_in_place(&self) -> Result<bool, Error> {
         Ok(self.current()? == self.after)
@@ -260,7 +297,7 @@ impl Step {
 
     fn current(&self) -> Result<Option<String>, Error> {
         match self.origin {
-            Origin::Plan => Ok(content(&self.target)?.as_deref().map(fingerprint)),
+            Origin::Plan => Ok(self.content()?.as_deref().map(fingerprint)),
             Origin::Pull | Origin::PullMarker => observe(&self.target),
         }
     }
@@ -282,7 +319,12 @@ pub(crate) fn observe(path: &Path) -> Result<Option<String>, Error> {
     }
 }
 
-pub(super) fn content(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+/// The content of the file that has exactly this name, even on a disk that ignores case.
+fn listed_content(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    if is_listed(path)? { content(path) } else { Ok(None) }
+}
+
+fn content(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Ok(metadata) if !metadata.is_file() => {

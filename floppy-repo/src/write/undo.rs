@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::journal::{Journal, Record};
-use super::step::{Step, content};
+use super::step::Step;
 use super::traits::Traits;
 use super::{Applied, Writer};
 use crate::files::real_path;
@@ -75,7 +75,7 @@ impl Site {
         }
         let mut current = BTreeMap::new();
         for step in &record.steps {
-            let bytes = content(&step.target)?;
+            let bytes = step.content()?;
             if bytes.as_deref().map(fingerprint) != step.after {
                 return Err(Error::Stale(step.location.clone()));
             }
