@@ -9,6 +9,7 @@ use html5gum::{Span, Tokenizer};
 use super::destination::to_local_file;
 use super::source::trimmed;
 use crate::Link;
+use crate::limits::BLOCK_ELEMENTS;
 
 /// Each element that names a file, with the attributes that do so.
 const LINKING: [(&str, &[&str]); 10] = [
@@ -30,6 +31,7 @@ pub(super) struct Html {
     pub(super) links: Vec<Link>,
     pub(super) ids: Vec<String>,
     pub(super) comments: Vec<Range<usize>>,
+    pub(super) unparsed: Vec<Range<usize>>,
 }
 
 /// Whether `text` has the start of a tag that may name a file. It does not know code from prose.
@@ -122,6 +124,9 @@ impl Reader<'_> {
             "id" => self.found.ids.push(value.to_owned()),
             "name" if tag.name == "a" => self.found.ids.push(value.to_owned()),
             "alt" => tag.alt = Some(written),
+            "srcset" if names_file && value.matches(',').count() > BLOCK_ELEMENTS => {
+                self.found.unparsed.push(written);
+            }
             "srcset" if names_file => {
                 for url in srcset_urls(self.text, written) {
                     tag.links.extend(to_local_file(self.text, url.clone(), &self.text[url]));

@@ -16,6 +16,7 @@ pub(super) struct Inlines {
     pub(super) links: Vec<Link>,
     pub(super) code_spans: Vec<Range<usize>>,
     pub(super) html_ids: Vec<String>,
+    pub(super) unparsed: Vec<Range<usize>>,
     comments: Vec<Range<usize>>,
 }
 
@@ -47,12 +48,13 @@ impl Inlines {
         self.read_html(source.text, &tags);
     }
 
-    /// Parses one line by itself. It gives `false` if the line is too dense for that.
-    pub(super) fn read_line(&mut self, text: &str, line: Range<usize>) -> bool {
+    /// Parses one line by itself.
+    pub(super) fn read_line(&mut self, text: &str, line: Range<usize>) {
         let arena = Arena::new();
-        let Some(source) = Source::parse(&arena, text, line) else { return false };
-        self.read(&source, source.root);
-        true
+        match Source::parse(&arena, text, line.clone()) {
+            Some(source) => self.read(&source, source.root),
+            None => self.unparsed.push(line),
+        }
     }
 
     pub(super) fn read_definition(&mut self, text: &str, span: Range<usize>, url: &str) {
@@ -68,6 +70,7 @@ impl Inlines {
         self.links.extend(found.links);
         self.html_ids.extend(found.ids);
         self.comments.extend(found.comments);
+        self.unparsed.extend(found.unparsed);
     }
 
     /// Whether the byte at `offset` lies in a code span or a comment.

@@ -6,6 +6,10 @@ use super::source::with_stable_positions;
 use super::{header_links, html, wikilink};
 use crate::{Header, Link};
 
+/// Lint parses a longer file in any case, to learn whether it is within the limits. Finding its
+/// links without the parser as well would keep each of them twice.
+const SHORTCUT_BYTES_MAX: usize = 1 << 20;
+
 /// The links of one file, each list in the order of the text.
 #[derive(Clone, Debug)]
 pub(crate) struct Links {
@@ -34,7 +38,7 @@ pub(super) fn all(
 /// Most notes have neither, and parsing would be the largest cost of checking one.
 pub(crate) fn links_without_parser(text: &str, header: &Header) -> Option<Links> {
     let body_start = header.end();
-    if may_hold_path(&text[body_start..]) {
+    if text.len() > SHORTCUT_BYTES_MAX || may_hold_path(&text[body_start..]) {
         return None;
     }
     let wikilinks = wikilink::find(text, body_start..text.len());

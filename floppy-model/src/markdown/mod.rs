@@ -77,7 +77,7 @@ impl Markdown {
             code_spans: found.inlines.code_spans,
             html_ids: found.inlines.html_ids,
             links,
-            unparsed: found.unparsed,
+            unparsed: found.inlines.unparsed,
         }
     }
 

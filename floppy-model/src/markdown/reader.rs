@@ -19,7 +19,6 @@ pub(super) struct Structure {
     pub(super) outline: Vec<Heading>,
     pub(super) nested_headings: Vec<Heading>,
     pub(super) inlines: Inlines,
-    pub(super) unparsed: Vec<Range<usize>>,
     /// The place in `blocks` of a list that goes on in the next piece.
     cut_list: Option<usize>,
 }
@@ -46,7 +45,7 @@ impl Structure {
         self.cut_list = None;
         if !span.is_empty() {
             self.blocks.push(Block::new(BlockKind::Unparsed, span.clone(), 0));
-            self.unparsed.push(span);
+            self.inlines.unparsed.push(span);
         }
     }
 
@@ -117,10 +116,10 @@ impl Structure {
 
     fn read_row(&mut self, source: &Source, node: Node, row: Block) {
         let cells = table::cells(source, node, &row);
-        if !cells.overflow {
+        if cells.overflow {
+            self.inlines.read_line(source.text, row.span());
+        } else {
             self.inlines.read(source, node);
-        } else if !self.inlines.read_line(source.text, row.span()) {
-            self.unparsed.push(row.span());
         }
         self.blocks.push(row);
         self.blocks.extend(cells.filled);
