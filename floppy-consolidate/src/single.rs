@@ -1,7 +1,7 @@
 //! Judges one note by itself.
 
 use floppy_edit::paragraphs;
-use floppy_model::{count, days_between};
+use floppy_model::{count, days_between, outline};
 use floppy_quota::{Band, Fill};
 
 use crate::proposal::{Case, Judge, Kind};
@@ -58,7 +58,7 @@ impl Judge<'_> {
         let note = self.profiles.all[number].note;
         let (body, start) = (note.body(), note.body_start());
         let opens_part = |part: &&str| {
-            part.starts_with('#')
+            outline(part).first().is_some_and(|heading| heading.section.start == 0)
                 || ["Also", "Separately", "Unrelated"].iter().any(|word| part.starts_with(word))
         };
         let openers = paragraphs(body)

@@ -128,7 +128,7 @@ impl Editor<'_> {
         if dir.is_empty()
             || index.path().file_name() != INDEX_FILE
             || words.len() > 1
-            || words.iter().any(|line| !line.starts_with('#'))
+            || words.len() != index.outline().len()
         {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use floppy_index::{Index, Tree};
-use floppy_model::{Document, INDEX_FILE, RelPath, Role, lines, outline};
+use floppy_model::{Document, INDEX_FILE, RelPath, Role, first_words, lines};
 use floppy_text::find_secrets;
 
 use crate::personal::is_personal_heading;
@@ -76,7 +76,8 @@ impl Grouping {
 
     fn read(&mut self, source: &Source, index: &Index) {
         let (document, path): (&Document, _) = (index.document(), index.path());
-        let (text, headings) = (document.as_str(), outline(document.as_str()));
+        let text = document.as_str();
+        let headings = document.outline();
         let section_of =
             |offset: usize| headings.partition_point(|heading| heading.section.start <= offset);
         let title =
@@ -116,9 +117,8 @@ impl Grouping {
             .filter_map(|entry| Some((entry, entry.target()?)))
         {
             let (item, link) = (entry.item(), entry.link().span());
-            let before = text[item.start..link.start].trim_matches(|c: char| {
-                c.is_whitespace() || "-*+|.".contains(c) || c.is_ascii_digit()
-            });
+            let before = first_words(&text[item.start..link.start]).unwrap_or_default();
+            let before = before.trim_matches(|c: char| c.is_whitespace() || "-*|.".contains(c));
             let hook = format!(
                 "{before} {}",
                 text[entry.hook_span().start..item.end].trim().trim_end_matches('|')

@@ -2,7 +2,7 @@
 //!
 //! A private note can be shared later and a pushed one cannot be taken back, so doubt means private.
 
-use floppy_model::{Note, outline};
+use floppy_model::Note;
 
 use crate::Format;
 
@@ -65,5 +65,5 @@ fn has_profile(note: &Note) -> bool {
     let is_profile = |title: &str| {
         ["user profile", "user preferences"].contains(&title.trim().to_lowercase().as_str())
     };
-    outline(note.as_str()).iter().any(|heading| is_profile(&heading.title))
+    note.outline().iter().any(|heading| is_profile(&heading.title))
 }

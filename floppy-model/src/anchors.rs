@@ -43,7 +43,7 @@ impl Anchors {
         let mut anchors = Self::default();
         for heading in headings {
             let written = &text[heading.title_span.clone()];
-            let shown = without_tags(&heading.title, written);
+            let shown = without_tags(&heading.title, &code_in(document, heading));
             anchors.add_id(&github.anchorize(&shown));
             anchors.add_id(&Anchorizer::new().anchorize(shown.trim()));
             if let Some((_, custom)) =
@@ -104,9 +104,16 @@ fn words_key(title: &str) -> String {
     without_case(title).chars().filter(is_kept).collect()
 }
 
-/// A heading's `title` as it is shown. Angle brackets that are `written` in code are no tag.
-fn without_tags(title: &str, written: &str) -> String {
-    let code: String = written.split('`').skip(1).step_by(2).collect();
+/// The text of the code spans in `heading`.
+fn code_in(document: &Document, heading: &Heading) -> String {
+    let spans = document.markdown().code_spans();
+    let first = spans.partition_point(|span| span.start < heading.title_span.start);
+    let inside = spans[first..].iter().take_while(|span| span.end <= heading.title_span.end);
+    inside.map(|span| &document.as_str()[span.clone()]).collect()
+}
+
+/// A heading's `title` as it is shown. Angle brackets in its `code` are no tag.
+fn without_tags(title: &str, code: &str) -> String {
     let mut shown = String::new();
     let mut rest = title;
     while let Some(start) = rest.find('<')

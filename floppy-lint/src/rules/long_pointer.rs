@@ -54,7 +54,7 @@ fn fix(context: &Context, fixes: &mut Fixes) {
                 continue;
             };
             // A table row would lose its cells, and a secret the marker that allows it.
-            if text[entry.line()].trim_start().starts_with('|')
+            if entry.is_in_table()
                 || entry.hook().contains(ALLOW_MARKER)
                 || !added_to.insert(target.path())
             {

@@ -1,7 +1,6 @@
 //! The `unreachable-index` rule.
 
 use floppy_index::NewPointer;
-use floppy_model::outline;
 
 use crate::rule::rule;
 use crate::{Context, Fixes, Report};
@@ -41,8 +40,7 @@ fn fix(context: &Context, fixes: &mut Fixes) {
             .next()
             .filter(|name| !name.is_empty())
             .unwrap_or("Index");
-        let title =
-            outline(index.document().as_str()).into_iter().next().map(|heading| heading.title);
+        let title = index.document().outline().first().map(|heading| heading.title.clone());
         fixes.point(NewPointer::new(index.path().clone(), name, &title.unwrap_or_default()));
     }
 }

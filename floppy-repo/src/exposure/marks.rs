@@ -1,6 +1,8 @@
 //! Text is known by its marks: fingerprints of a note's slug, its description and its sentences.
 
-use floppy_model::{Document, INDEX_FILE, LinkKind, Note, ROUTER_FILE, RelPath, Text, fingerprint};
+use floppy_model::{
+    Document, INDEX_FILE, LinkKind, Markdown, Note, ROUTER_FILE, RelPath, Text, fingerprint,
+};
 
 /// A line with fewer letters and digits than this says too little to be anyone's own.
 const LETTERS_MIN: usize = 12;
@@ -16,7 +18,7 @@ pub(super) fn note_marks(note: &Note) -> Vec<String> {
 /// The marks of a note's description, and of the lines of its body that read like sentences.
 pub(super) fn prose_marks(note: &Note) -> Vec<String> {
     let mut marks = Vec::from_iter(note.description().and_then(words_mark));
-    for line in note.body().lines().filter(|line| !line.starts_with('#')) {
+    for line in note.body().lines().filter(|line| !is_heading(line)) {
         let words = line.split_whitespace().filter(|word| word.starts_with(char::is_alphanumeric));
         // Some scripts put no spaces between words.
         if words.count() >= WORDS_MIN || !line.is_ascii() {
@@ -44,7 +46,12 @@ pub(super) fn text_marks(path: &RelPath, bytes: &[u8]) -> Vec<String> {
 }
 
 pub(super) fn line_marks(text: &str) -> Vec<String> {
-    text.lines().filter(|line| !line.starts_with('#')).filter_map(words_mark).collect()
+    text.lines().filter(|line| !is_heading(line)).filter_map(words_mark).collect()
+}
+
+/// A line is judged by itself, so that it has the same mark wherever it is copied to.
+fn is_heading(line: &str) -> bool {
+    line.starts_with('#') && Markdown::parse(line).is_heading_line(0..line.len())
 }
 
 /// Only letters and digits count, so a list marker, an escape or a line end changes nothing.
