@@ -28,6 +28,7 @@ mod fit;
 mod format;
 mod grouping;
 mod item;
+mod known;
 mod personal;
 mod place;
 mod plan;
@@ -36,6 +37,7 @@ mod source;
 
 pub use facts::{Fact, read_review, write_review};
 pub use format::Format;
+pub use known::KnownFacts;
 pub use plan::{Imported, Options, Summary, import};
 pub use problems::{Skipped, SourceError};
 pub use source::Source;

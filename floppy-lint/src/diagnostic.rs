@@ -180,6 +180,13 @@ impl Findings {
         }
     }
 
+    /// These faults, and those that another run found in the same memory.
+    pub fn joined(mut self, other: Self) -> Self {
+        self.diagnostics.extend(other.diagnostics);
+        self.diagnostics.sort_by_key(Diagnostic::severity);
+        self
+    }
+
     /// What was not checked.
     pub fn unchecked(&self) -> &[Unchecked] {
         &self.unchecked

@@ -70,11 +70,29 @@ impl Linter {
 
     /// Checks `memory`.
     pub fn check(&self, memory: &Memory, surroundings: &Surroundings) -> Findings {
+        self.check_only(memory, surroundings, |_| true)
+    }
+
+    /// Whether the rule with this name is an error anywhere in a memory with this layout.
+    pub fn can_fail(&self, rule: &str, layout: &Layout) -> bool {
+        let is_error = |rule| self.level(rule, layout, None) == Level::Error;
+        self.rule(rule).is_some_and(is_error) || self.levels.varies(rule)
+    }
+
+    /// Checks `memory` with only the rules whose name passes `keep`.
+    pub fn check_only(
+        &self,
+        memory: &Memory,
+        surroundings: &Surroundings,
+        keep: impl Fn(&str) -> bool,
+    ) -> Findings {
         let context = Context::new(memory, surroundings);
         let notes = memory.files().iter().filter(|file| file.role() == Role::Note).count();
         let mut findings = Findings { notes, ..Findings::default() };
-        let rules: Vec<&dyn Rule> =
-            self.rules().filter(|rule| self.runs(*rule, memory.layout())).collect();
+        let rules: Vec<&dyn Rule> = self
+            .rules()
+            .filter(|rule| keep(rule.name()) && self.runs(*rule, memory.layout()))
+            .collect();
         #[cfg(feature = "parallel")]
         let rules = rules.into_par_iter().with_max_len(1);
         #[cfg(not(feature = "parallel"))]

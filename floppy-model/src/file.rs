@@ -42,6 +42,11 @@ impl File {
         Self { path, role, content: Arc::new(content) }
     }
 
+    /// A file that links may lead to and that is never read, whatever its name ends in.
+    pub fn attachment(path: RelPath) -> Self {
+        Self { path, role: Role::Asset, content: Arc::new(Content::Unread(None)) }
+    }
+
     /// Its path in the memory.
     pub fn path(&self) -> &RelPath {
         &self.path

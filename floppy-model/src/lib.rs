@@ -56,7 +56,7 @@ mod text;
 mod words;
 
 pub use anchors::Anchors;
-pub use citation::{Citation, CitationError, Drift};
+pub use citation::{Citation, CitationError, Drift, Followed};
 pub use config::Config;
 pub use date::{DateError, days_between, parse_date};
 pub use document::Document;
@@ -74,7 +74,7 @@ pub use note::{Evidence, NewNote, Note, NoteType, UnknownValue};
 pub use path::{Location, PathError, RelPath, dir_and_parents, parent_dir};
 pub use plan::{Change, ChangeKind, Plan};
 pub use resolver::{LinkForm, Resolver};
-pub use scope::{Audience, Place, Scope, Subject, Validity};
+pub use scope::{Audience, Place, Scope, ScopeName, Subject, UnknownScope, Validity};
 pub use settings::{Problem, Setting, Settings};
 pub use text::{Position, Splice, Text, Unreadable, fingerprint, lines, size, splice};
 pub use words::{Thousands, age, clip, count, one_line};

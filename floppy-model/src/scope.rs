@@ -1,6 +1,7 @@
 //! Who may read a note, what it is about, and where it is true.
 
 use std::fmt;
+use std::str::FromStr;
 
 /// Who may read a note.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,8 +36,9 @@ pub enum Validity {
     Machine(String),
 }
 
-/// Where the reader is.
+/// The machine and the workplace where the reader is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(alias = "Machine")]
 pub struct Place {
     machine: String,
     workplace: Option<String>,
@@ -118,5 +120,90 @@ impl fmt::Display for Scope {
             Validity::Workplace(key) => write!(f, "{reach}, workplace {key}"),
             Validity::Machine(name) => write!(f, "{reach}, machine {name}"),
         }
+    }
+}
+
+/// A scope as a person names it. The machine or the workplace that it means is the reader's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScopeName {
+    /// Shared, and about this project.
+    Project,
+    /// Private, and about this project.
+    Private,
+    /// Private, and true only at this workplace.
+    Workplace,
+    /// Private, and true only on this machine.
+    Machine,
+    /// Shared, and about any project.
+    Common,
+    /// Private, and about any project.
+    CommonPrivate,
+}
+
+/// A word that names no scope.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no scope is named `{0}`")]
+pub struct UnknownScope(String);
+
+impl ScopeName {
+    /// Every name, as it is typed.
+    pub const NAMES: &[&str] =
+        &["project", "private", "workplace", "machine", "common", "common-private"];
+
+    /// The scope that it means for a reader at `place`. `None` for a workplace that has no key.
+    pub fn at(self, place: &Place) -> Option<Scope> {
+        let validity = match self {
+            Self::Workplace => Validity::Workplace(place.workplace()?.to_owned()),
+            Self::Machine => Validity::Machine(place.machine().to_owned()),
+            _ => Validity::Everywhere,
+        };
+        let audience = match self {
+            Self::Project | Self::Common => Audience::Shared,
+            _ => Audience::Private,
+        };
+        let subject = match self {
+            Self::Common | Self::CommonPrivate => Subject::Common,
+            _ => Subject::Project,
+        };
+        Some(Scope { audience, subject, validity })
+    }
+}
+
+impl FromStr for ScopeName {
+    type Err = UnknownScope;
+
+    fn from_str(name: &str) -> Result<Self, UnknownScope> {
+        match name {
+            "project" => Ok(Self::Project),
+            "private" => Ok(Self::Private),
+            "workplace" => Ok(Self::Workplace),
+            "machine" => Ok(Self::Machine),
+            "common" => Ok(Self::Common),
+            "common-private" => Ok(Self::CommonPrivate),
+            _ => Err(UnknownScope(name.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for ScopeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Place, ScopeName};
+
+    #[test]
+    fn each_name_leads_to_the_scope_that_has_it() {
+        let place = Place::new("laptop", Some("office"));
+        for word in ScopeName::NAMES {
+            let name: ScopeName = word.parse().unwrap();
+            assert_eq!(name.to_string(), *word);
+            assert_eq!(name.at(&place).unwrap().name(), *word);
+        }
+        assert_eq!(ScopeName::Workplace.at(&Place::new("laptop", None)), None);
     }
 }

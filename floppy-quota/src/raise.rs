@@ -81,6 +81,23 @@ impl Raise {
         ratcheted.chain(fixed).collect()
     }
 
+    /// Each raise that a commit makes, given the text of `quota.lock` in its parents and in itself.
+    pub fn in_commit(parents: &[&str], after: &str, usage: &Usage) -> Vec<Self> {
+        // A memory that moved away took its ceilings along.
+        let has_moved_away = after.is_empty() && usage.notes(None) == 0;
+        let [first, others @ ..] = parents else { return Vec::new() };
+        if has_moved_away {
+            return Vec::new();
+        }
+        // A merge raises only what is above all of its parents.
+        let mut raises = Self::between(first, after, usage);
+        for parent in others {
+            let over_parent = Self::between(parent, after, usage);
+            raises.retain(|raise| over_parent.iter().any(|other| other.key == raise.key));
+        }
+        raises
+    }
+
     /// The comment that a merge leaves where two branches raised one cap.
     ///
     /// After a rebase the second raise follows the first at once, so it is excused from the 96% band.
@@ -124,6 +141,24 @@ mod tests {
             |cap: usize, chars| verdicts(&format!("chars_max={cap}\npointers_max=40"), chars)[0].1;
         assert!(legal(53_000, 48_001) && legal(55_000, 48_001));
         assert!(!legal(53_000, 48_000) && !legal(55_001, 48_001));
+    }
+
+    #[test]
+    fn a_commit_raises_only_what_is_above_all_its_parents() {
+        let mut usage = Usage::default();
+        usage.add("api", 10);
+        let [low, high] = ["chars_max=5000", "chars_max=9000"];
+        let raises = |parents: &[&str]| Raise::in_commit(parents, high, &usage).len();
+        assert_eq!([raises(&[low]), raises(&[low, low])], [1, 1]);
+        assert_eq!([raises(&[]), raises(&[low, high]), raises(&[high, low])], [0, 0, 0]);
+    }
+
+    #[test]
+    fn ceilings_may_go_only_together_with_the_notes() {
+        let mut usage = Usage::default();
+        assert_eq!(Raise::in_commit(&["chars_max=5000"], "", &usage), []);
+        usage.add("api", 10);
+        assert!(!Raise::in_commit(&["chars_max=5000"], "", &usage)[0].legal);
     }
 
     #[test]

@@ -18,9 +18,11 @@
 //! This crate touches no disk, clock, environment or terminal.
 
 mod brief;
+mod excerpt;
 mod page;
 mod sections;
 
 pub use brief::{Brief, Section};
+pub use excerpt::{Excerpt, OutlineEntry, Part, PartError};
 pub use page::{Page, Sample};
 pub use sections::{attention, halves};

@@ -1,9 +1,12 @@
 //! The code that a note rests on.
 
+mod follow;
+
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+pub use follow::Followed;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::RelPath;
@@ -88,6 +91,40 @@ impl Citation {
             Some(lines) => format!("{}:{}-{}", self.path, lines.start(), lines.end()),
             None => self.path.to_string(),
         }
+    }
+
+    /// Whether the two have a line in common. A whole file has every line.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        if self.path != other.path {
+            return false;
+        }
+        match (&self.lines, &other.lines) {
+            (Some(ours), Some(theirs)) => {
+                ours.start() <= theirs.end() && theirs.start() <= ours.end()
+            }
+            _ => true,
+        }
+    }
+
+    /// The items of a note's `cites` once some are `added` and some `dropped`.
+    ///
+    /// Either kind takes away the old citations that it overlaps. An old item that cannot be read
+    /// stays, unless it is dropped by its exact text.
+    pub fn revise_list(old: &[&str], added: &[String], dropped: &[String]) -> Vec<String> {
+        let leaving: Vec<Self> =
+            added.iter().chain(dropped).filter_map(|item| item.parse().ok()).collect();
+        let mut items = Vec::new();
+        for item in old {
+            let goes = match item.parse::<Self>() {
+                Ok(citation) => leaving.iter().any(|other| citation.overlaps(other)),
+                Err(_) => dropped.iter().any(|other| other == item),
+            };
+            if !goes {
+                items.push((*item).to_owned());
+            }
+        }
+        items.extend_from_slice(added);
+        items
     }
 
     /// The same place, with the fingerprint that it has in `content`.
@@ -213,6 +250,19 @@ mod tests {
         assert_eq!(cite("a.rs", "").drift(Some(b"")), Drift::Same);
         assert_eq!(cite("a.rs:2", "a\nx\nb\nx\n").drift(Some(b"a\ny\nb\nx\n")), Drift::Changed);
         assert_eq!(cite("a.rs", "a\n").drift(None), Drift::Gone);
+    }
+
+    #[test]
+    fn a_new_or_dropped_citation_takes_away_those_that_it_overlaps() {
+        let old = ["a.rs:1-3", "a.rs:8-9", "b.rs", "../bad"];
+        let revised = |added: &[&str], dropped: &[&str]| {
+            let owned =
+                |items: &[&str]| items.iter().map(|&item| item.to_owned()).collect::<Vec<_>>();
+            Citation::revise_list(&old, &owned(added), &owned(dropped))
+        };
+        assert_eq!(revised(&["a.rs:3-7"], &[]), ["a.rs:8-9", "b.rs", "../bad", "a.rs:3-7"]);
+        assert_eq!(revised(&[], &["a.rs", "b.rs:5"]), ["../bad"]);
+        assert_eq!(revised(&[], &["../bad", "c.rs"]), old[..3]);
     }
 
     #[test]
