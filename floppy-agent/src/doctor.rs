@@ -6,7 +6,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use floppy_model::{Settings, clip, count, one_line};
-use floppy_ops::{Failure, Outcome, Session, lint, store};
+use floppy_ops::tend::lint;
+use floppy_ops::{Failure, Outcome, Refusal, Session};
 use floppy_repo::{Side, Site, run_within};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -111,20 +112,32 @@ fn config(site: &Site, diagnosis: &mut Diagnosis) {
     }
 }
 
+/// What would make notes go uncommitted with nobody the wiser.
+fn wiring(site: &Site, diagnosis: &mut Diagnosis) -> Result<(), floppy_repo::Error> {
+    let faults = site.wiring_faults()?;
+    for fault in &faults {
+        diagnosis.fail("wiring", &Refusal::of_wiring(fault).into());
+    }
+    // A memory that is ignored as a whole is one fault, and not one for each file.
+    if faults.is_empty() {
+        for file in site.ignored_files(&site.holders())? {
+            diagnosis.fail("ignored", &Refusal::of_ignored(site, &file).into());
+        }
+    }
+    Ok(())
+}
+
 fn git(site: &Site, diagnosis: &mut Diagnosis) {
     if let Err(error) = site.project().git().and_then(|git| git.position()) {
         return diagnosis.fail("git", &error.into());
     }
-    let faults = store::wiring_faults(site);
-    faults.iter().for_each(|fault| diagnosis.fail("wiring", fault));
-    if faults.is_empty() {
-        let ignored = store::ignored_files(site).unwrap_or_else(|failure| vec![failure]);
-        ignored.iter().for_each(|fault| diagnosis.fail("ignored", fault));
+    if let Err(error) = wiring(site, diagnosis) {
+        diagnosis.fail("wiring", &error.into());
     }
-    store::loose_ends(site)
-        .iter()
-        .filter_map(|line| line.split_once(": run"))
-        .for_each(|(what, run)| diagnosis.note("git", "warning", what, &format!("run{run}")));
+    for end in site.loose_ends(&site.holders()) {
+        let Refusal { message, hint, .. } = Refusal::of_loose_end(&end);
+        diagnosis.note("git", "warning", message, &hint);
+    }
     for (side, command) in [(Side::Public, "store"), (Side::Private, "workplace")] {
         if let Ok(Some(store)) = site.store(side) {
             let (state, verb) = if store.is_wired() { ("ok", "is") } else { ("error", "is not") };

@@ -10,6 +10,7 @@
 mod args;
 mod commands;
 mod input;
+mod log;
 mod manual;
 mod progress;
 mod ui;
@@ -27,6 +28,7 @@ use ui::Ui;
 
 /// Runs floppy with a process's arguments, and gives its exit code.
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    log::start();
     let code = dispatch(&arguments);
     // To a host, any other code is an error, and 2 drops the user's prompt.
     if is_hook(&arguments) { ExitCode::SUCCESS } else { code }
@@ -60,6 +62,8 @@ fn dispatch(arguments: &[OsString]) -> ExitCode {
     };
     let result = commands::run(cli.command, &session, &ui);
     ui.notices(&session.notices());
+    // The process is about to end, and freeing a large memory note by note takes a tenth of its time.
+    std::mem::forget(session);
     result.unwrap_or_else(|failure| ui.fail(&failure))
 }
 

@@ -1,5 +1,6 @@
 //! Everything that floppy prints passes through here.
 
+use std::error::Error;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -42,20 +43,27 @@ impl Ui {
         let mut stdout = anstream::AutoStream::always(io::stdout().lock());
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             // The reader has all that it wanted.
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::new(
-                FailureKind::Io,
-                format!("cannot write the result: {error}"),
-                "check where the output goes",
-            )),
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                let message = format!("cannot write the result: {error}");
+                let hint = "check where the output goes";
+                Err(Failure::new(FailureKind::Io, message, hint).caused_by(error))
+            }
             _ => Ok(ExitCode::from(u8::from(failed))),
         }
     }
 
     pub(crate) fn notices(&self, notices: &[String]) {
-        notices.iter().for_each(|notice| say(&format!("note: {notice}")));
+        for notice in notices {
+            say(&format!("note: {notice}"));
+        }
     }
 
     pub(crate) fn fail(&self, failure: &Failure) -> ExitCode {
+        let mut cause = failure.source();
+        while let Some(error) = cause {
+            tracing::debug!(?error, "caused by");
+            cause = error.source();
+        }
         if !self.json
             || self.print(&safe_json(&serde_json::json!({"error": failure})), true).is_err()
         {

@@ -1,163 +1,19 @@
-//! What the commands that change notes share.
+//! What the commands that change notes share: plan under the lock, apply, and say what that brought.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use floppy_edit::{EditError, Editor, Fields, Whereabouts};
-use floppy_model::{
-    Audience, Date, Evidence, Memory, NoteType, Plan, RelPath, Scope, Subject, Validity,
-    days_between,
-};
-use floppy_repo::{Side, Site};
-use floppy_text::find_secrets;
-use serde::Serialize;
+use floppy_edit::Editor;
+use floppy_gate::{Gate, Version};
+use floppy_lint::{Diagnostic, Linter, Printer};
+use floppy_model::{Location, Memory, Plan, QUOTA_FILE, Scope, clip};
+use floppy_repo::{Side, Site, Snapshot};
+use serde::{Serialize, Serializer};
 
-use crate::write::secret_refusal;
-use crate::{Failure, FailureKind, Outcome, Session, Written, aftermath, drift, init};
+use crate::{Failure, Outcome, Refusal, Session, Written, shell_word};
 
-/// The fields and the place that a command was given for a note.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Attributes {
-    /// The fact in one line.
-    pub description: Option<String>,
-    /// What kind of fact it is.
-    pub note_type: Option<NoteType>,
-    /// How it is known.
-    pub evidence: Option<Evidence>,
-    /// The date of the evidence.
-    pub as_of: Option<Date>,
-    /// The code that it rests on, each as `PATH[:LINES]`.
-    pub cite: Vec<String>,
-    /// The citations to drop.
-    pub uncite: Vec<String>,
-    /// Where the fact came from, as `host:session-id:line`.
-    pub source: Option<String>,
-    /// Its half or group.
-    pub half: Option<String>,
-    /// The name of its scope.
-    pub scope: Option<String>,
-}
-
-impl Attributes {
-    pub(crate) fn fields(&self, session: &Session) -> Result<Fields, Failure> {
-        if let Some(date) = self.as_of.filter(|date| days_between(session.today(), *date) > 1) {
-            return Err(Failure::usage(
-                format!("`--as-of` is {date}, and today is {}", session.today()),
-                "give the day when the fact was checked",
-            ));
-        }
-        let mut fields = Fields::default();
-        (fields.description, fields.note_type) = (self.description.clone(), self.note_type);
-        (fields.evidence, fields.as_of) = (self.evidence, self.as_of);
-        let pinned =
-            self.cite.iter().map(|typed| Ok(drift::pin(session.site()?, typed)?.to_string()));
-        fields.cites =
-            Some(pinned.collect::<Result<Vec<_>, Failure>>()?).filter(|cites| !cites.is_empty());
-        if let Some(source) = self.source.as_deref().filter(|source| split_source(source).is_none())
-        {
-            return Err(Failure::usage(
-                format!("`{source}` is not `host:session-id:line`"),
-                "copy the source that `floppy capture` prints",
-            ));
-        }
-        fields.source = self.source.clone();
-        Ok(fields)
-    }
-
-    /// `fields` for a change to `notes`, whose other citations stay.
-    pub(crate) fn keeping_citations(
-        &self,
-        fields: &Fields,
-        memory: &Memory,
-        notes: &[RelPath],
-    ) -> Result<Fields, Failure> {
-        let mut old: Vec<&str> = notes
-            .iter()
-            .filter_map(|path| memory.note(path.as_str()))
-            .flat_map(|note| note.values("cites"))
-            .collect();
-        old.dedup();
-        if let Some(unknown) = self
-            .uncite
-            .iter()
-            .find(|place| drift::joined(&old, &[], &[(*place).clone()]).len() == old.len())
-        {
-            return Err(Failure::not_found(
-                format!("the note does not cite `{unknown}`"),
-                "`floppy verify NOTE` lists its citations",
-            ));
-        }
-        let mut fields = fields.clone();
-        if fields.cites.is_some() || !self.uncite.is_empty() {
-            fields.cites =
-                Some(drift::joined(&old, &fields.cites.unwrap_or_default(), &self.uncite));
-        }
-        Ok(fields)
-    }
-
-    pub(crate) fn whereabouts(&self, session: &Session) -> Result<Whereabouts, Failure> {
-        refuse_secrets(self.half.as_deref())?;
-        Ok(Whereabouts::new(
-            self.scope.as_deref().map(|name| scope(session, name)).transpose()?,
-            self.half.clone(),
-        ))
-    }
-}
-
-/// The names of the scopes.
-pub const SCOPES: [&str; 6] =
-    ["project", "private", "workplace", "machine", "common", "common-private"];
-
-/// The host, the session's id and the line. A source is never a path, which would name a machine.
-pub fn split_source(source: &str) -> Option<(&str, &str, usize)> {
-    let [host, id, line] = source.split(':').collect::<Vec<_>>()[..] else { return None };
-    let is_name = |part: &str| {
-        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
-    };
-    Some((host, id, line.parse().ok().filter(|line| *line > 0 && is_name(host) && is_name(id))?))
-}
-
-fn scope(session: &Session, name: &str) -> Result<Scope, Failure> {
-    if name == "project" {
-        return Ok(Scope::default());
-    }
-    let place = session.floppy_site(&format!("--scope {name}"))?.place();
-    let no_key = || {
-        Failure::new(
-            FailureKind::Config,
-            "this workplace has no name",
-            "set `workplace_key` in .floppy/config",
-        )
-    };
-    let (audience, subject, validity) = match name {
-        "private" => (Audience::Private, Subject::Project, Validity::Everywhere),
-        "machine" => {
-            (Audience::Private, Subject::Project, Validity::Machine(place.machine().to_owned()))
-        }
-        "workplace" => (
-            Audience::Private,
-            Subject::Project,
-            Validity::Workplace(place.workplace().ok_or_else(no_key)?.to_owned()),
-        ),
-        "common" => (Audience::Shared, Subject::Common, Validity::Everywhere),
-        "common-private" => (Audience::Private, Subject::Common, Validity::Everywhere),
-        _ => {
-            return Err(Failure::usage(
-                format!("no scope is named `{name}`"),
-                "use project, private, workplace, machine, common or common-private",
-            ));
-        }
-    };
-    Ok(Scope { audience, subject, validity })
-}
-
-/// For texts that are changed before they are stored, after which a secret would not be seen.
-pub(crate) fn refuse_secrets<'t>(texts: impl IntoIterator<Item = &'t str>) -> Result<(), Failure> {
-    texts
-        .into_iter()
-        .flat_map(find_secrets)
-        .next()
-        .map_or(Ok(()), |secret| Err(secret_refusal(secret.kind)))
-}
+/// The most warnings of one kind.
+const SHOWN: usize = 6;
 
 /// A write, what it gave, and what its author should know.
 #[derive(Debug, Serialize)]
@@ -167,7 +23,14 @@ pub struct Edited<T> {
     /// What the command has to say besides.
     #[serde(flatten)]
     pub detail: T,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+/// Something that the author of a write should hear of at once. It serializes as its text.
+#[derive(Debug)]
+pub(crate) enum Warning {
+    Finding(Box<Diagnostic>),
+    Text(String),
 }
 
 impl Session {
@@ -177,78 +40,144 @@ impl Session {
         label: &str,
         steps: impl FnOnce(&Site, &mut Editor) -> Result<T, Failure>,
     ) -> Result<Edited<T>, Failure> {
+        self.edit_then(label, steps, |detail, _| detail)
+    }
+
+    /// As [`Session::edit`]. `then` gets the memory that the write leaves, while that is being checked.
+    pub(crate) fn edit_then<T, U>(
+        &self,
+        label: &str,
+        steps: impl FnOnce(&Site, &mut Editor) -> Result<T, Failure>,
+        then: impl FnOnce(T, &Memory) -> U,
+    ) -> Result<Edited<U>, Failure> {
         let site = self.site()?;
-        let pending = self.begin(site)?;
-        let memory = site.load();
-        let mut editor = Editor::new(&memory);
-        for (location, text) in self.statuses(site) {
+        let transaction = self.begin()?;
+        let before = transaction.snapshot();
+        let mut editor = Editor::new(before.memory());
+        for (location, text) in before.statuses() {
             if let Ok(text) = text {
-                editor = editor.with_status(location, text);
+                editor = editor.with_status(location.clone(), text.clone());
             }
         }
         let detail = steps(site, &mut editor)?;
         let mut plan = editor.plan().clone();
         self.keep_out_of_git(site, &mut plan)?;
-        let written = pending.commit(&plan, label)?;
-        drop(pending);
-        let warnings = aftermath::warnings(self, site, &memory, &editor, &plan);
+        let written = transaction.commit(&plan, label)?;
+        drop(transaction);
+
+        let mut warnings = Vec::new();
+        let detail = std::thread::scope(|scope| {
+            scope.spawn(|| warnings = write_warnings(site, &before, &editor, &plan));
+            then(detail, editor.memory())
+        });
         Ok(Edited { written, detail, warnings })
     }
 
     /// Adds the ignore rules that a write to a private or common scope needs.
     pub(crate) fn keep_out_of_git(&self, site: &Site, plan: &mut Plan) -> Result<(), Failure> {
-        let created = plan
-            .changes()
-            .filter(|change| change.before().is_none())
-            .filter_map(|change| change.location().in_memory());
-        let scopes: Vec<Scope> = created
-            .map(|path| site.layout().scope(path))
-            .filter(|scope| !scope.is_corpus())
-            .collect();
+        let created = plan.changes().filter(|change| change.before().is_none());
+        let paths = created.filter_map(|change| change.location().in_memory());
+        let scopes: Vec<Scope> = paths.map(|path| site.layout().scope(path)).collect();
         if scopes.iter().any(Scope::is_private)
-            && site
-                .store(Side::Private)
-                .is_ok_and(|store| store.is_some_and(|store| !store.is_wired()))
+            && let Ok(Some(store)) = site.store(Side::Private)
+            && !store.is_wired()
         {
-            self.notice("the private store is not set up here, so this stays on this machine: run `floppy workplace --migrate-local`");
+            self.notice(
+                "the private store is not set up here, so this stays on this machine: run `floppy workplace --migrate-local`",
+            );
         }
-        if scopes.is_empty() { Ok(()) } else { init::ignore_unshared(site, plan) }
+        if !scopes.iter().all(Scope::is_corpus) {
+            site.plan_ignoring_unshared(plan)?;
+        }
+        Ok(())
+    }
+}
+
+/// The warnings for a `plan` that leads from `before` to the memory of `editor`.
+fn write_warnings(site: &Site, before: &Snapshot, editor: &Editor, plan: &Plan) -> Vec<Warning> {
+    let after = editor.memory();
+    let mut texts = Vec::new();
+    for note in floppy_gate::shared_personal_notes(before.memory(), after, plan).iter().take(SHOWN)
+    {
+        texts.push(format!(
+            "{} is about a person, and is shared with everyone who has the repository; `floppy mv {} --scope private` keeps it out",
+            note.path(),
+            shell_word(note.slug())
+        ));
+    }
+    for (path, keys) in editor.dropped_fields() {
+        texts.push(format!(
+            "the merge leaves out `{}` of {path}; copy what still holds (afterwards, `floppy undo --dry-run` shows the old note)",
+            clip(&keys.join("`, `"), 240)
+        ));
+    }
+    let written = plan.changes().filter(|change| change.after().is_some());
+    let mut files: BTreeSet<Location> = written.map(|change| change.location().clone()).collect();
+    if !plan.is_empty() {
+        // No command writes it again for a long time, and a rule such as `*.lock` hides it.
+        files.extend(after.file(QUOTA_FILE).map(|lock| lock.path().into()));
+    }
+    texts.extend(ignored_files(site, &Vec::from_iter(&files)));
+
+    let mut warnings: Vec<Warning> = texts.into_iter().map(Warning::Text).collect();
+    if let Ok(linter) = site.with_lint_levels(Linter::new().without_fixes()) {
+        let surroundings = || site.surroundings(before);
+        let brought = Gate::new(&linter, &surroundings).brought_by_write(plan, Version::of(after));
+        warnings.extend(brought.into_iter().take(SHOWN).map(Box::new).map(Warning::Finding));
+    }
+    warnings
+}
+
+/// Names those of these files that git would never commit, or that a plain folder is read without.
+pub(crate) fn ignored_files(site: &Site, files: &[&Location]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for path in files.iter().filter_map(|file| file.in_memory()) {
+        if site.passes_over(path) {
+            lines.push(format!(
+                "a .gitignore hides {path}, so floppy will pass over it; make an exception to that rule, or run `floppy undo`"
+            ));
+        }
+    }
+    match site.would_ignore(files) {
+        Ok(ignored) => {
+            lines.extend(ignored.iter().map(|file| Refusal::of_ignored(site, file).to_string()));
+        }
+        Err(error) => lines.push(format!("it is not known whether git will commit this: {error}")),
+    }
+    lines.truncate(SHOWN);
+    lines
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            Self::Finding(found) => {
+                let line = Printer::new().line(found);
+                write!(f, "{}; {}", clip(&line, 240), found.help().unwrap_or_default())
+            }
+        }
+    }
+}
+
+impl Serialize for Warning {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 
 impl<T: fmt::Display> fmt::Display for Edited<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.written, self.detail)?;
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))
+        for warning in &self.warnings {
+            writeln!(f, "warning: {warning}")?;
+        }
+        Ok(())
     }
 }
 
 impl<T: fmt::Display + Serialize> Outcome for Edited<T> {
     fn failed(&self) -> bool {
         self.written.failed()
-    }
-}
-
-impl From<EditError> for Failure {
-    fn from(error: EditError) -> Self {
-        use FailureKind::{NotFound, Refused, Usage};
-        let (kind, hint) = match &error {
-            EditError::BadSlug(_) => (Usage, "give a few words, such as `staging-port`; `--half` names a folder".to_owned()),
-            EditError::BadHalf(_) => (Usage, "give `HALF` or `HALF/GROUP` inside the memory; `--scope` chooses a scope".to_owned()),
-            EditError::Empty(_) => (Usage, "give some text".to_owned()),
-            EditError::Occupied(path) => (Refused, format!("pick another slug, or change that note with `floppy edit {}`", path.stem())),
-            EditError::Duplicate(path) => (Refused, format!("nothing needs saving; to rename or move it, use `floppy mv {}`", path.stem())),
-            EditError::Missing(_) => (NotFound, "`floppy index` shows the indexes".to_owned()),
-            EditError::NoMatch(path) => (NotFound, format!("copy the text exactly from `floppy show {}`", path.stem())),
-            EditError::Ambiguous(..) => (Refused, "give more of the text around it, or replace each with `--all`".to_owned()),
-            EditError::Linked { .. } => (Refused, "say what takes its place with `--replaced-by`, or make the links plain text with `--force`".to_owned()),
-            EditError::Itself(_) => (Usage, "name another note".to_owned()),
-            EditError::Private(path) => (Refused, format!("if it may be shared, first run `floppy mv {} --scope project`", path.stem())),
-            EditError::NoSection(_) => (NotFound, "`floppy now` prints the file".to_owned()),
-            EditError::Unclosed => (Refused, "close it, in the text or in the file".to_owned()),
-            EditError::Unreadable(..) => (Refused, "keep the fact short, and point at the long text".to_owned()),
-            _ => (Refused, "`floppy lint` says how to mend it".to_owned()),
-        };
-        Self::new(kind, error, hint)
     }
 }

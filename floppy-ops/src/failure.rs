@@ -1,8 +1,9 @@
 //! An error with a kind and a next step.
 
+use std::error::Error;
 use std::fmt;
+use std::sync::Arc;
 
-use floppy_repo::Error;
 use serde::Serialize;
 
 /// What sort of failure it is.
@@ -30,7 +31,7 @@ pub enum FailureKind {
 }
 
 /// Why a command did not do its work.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Failure {
     /// What sort it is.
     pub kind: FailureKind,
@@ -38,26 +39,42 @@ pub struct Failure {
     pub message: String,
     /// What to do next.
     pub hint: Option<String>,
+    #[serde(skip)]
+    cause: Option<Arc<dyn Error + Send + Sync>>,
 }
 
 impl Failure {
-    /// A failure and the step that follows it.
-    pub fn new(kind: FailureKind, message: impl fmt::Display, hint: impl Into<String>) -> Self {
-        Self { kind, message: message.to_string(), hint: Some(hint.into()) }
+    /// A failure that no other error is behind, and the step that follows it.
+    pub fn new(kind: FailureKind, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), hint: Some(hint.into()), cause: None }
+    }
+
+    /// A failure in the words of the `error` that it stands for, which is kept as its source.
+    pub fn of(
+        kind: FailureKind,
+        error: impl Error + Send + Sync + 'static,
+        hint: impl Into<String>,
+    ) -> Self {
+        Self::new(kind, error.to_string(), hint).caused_by(error)
+    }
+
+    /// The same, with the error that is behind it.
+    pub fn caused_by(self, error: impl Error + Send + Sync + 'static) -> Self {
+        Self { cause: Some(Arc::new(error)), ..self }
     }
 
     /// A misuse.
-    pub fn usage(message: impl fmt::Display, hint: impl Into<String>) -> Self {
+    pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self::new(FailureKind::Usage, message, hint)
     }
 
     /// A refusal.
-    pub fn refused(message: impl fmt::Display, hint: impl Into<String>) -> Self {
+    pub fn refused(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self::new(FailureKind::Refused, message, hint)
     }
 
     /// Something named that does not exist.
-    pub fn not_found(message: impl fmt::Display, hint: impl Into<String>) -> Self {
+    pub fn not_found(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self::new(FailureKind::NotFound, message, hint)
     }
 
@@ -71,74 +88,31 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "error: {}", self.message)?;
-        self.hint.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
+        if let Some(hint) = &self.hint {
+            write!(f, "\nhint: {hint}")?;
+        }
+        Ok(())
     }
 }
 
-impl std::error::Error for Failure {}
+impl Error for Failure {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(self.cause.as_deref()?)
+    }
+}
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        use FailureKind as Kind;
-        let (kind, hint) = match &error {
-            Error::NoMemory(_) => (
-                Kind::NoMemory,
-                "run `floppy init` to start one, or name a folder of notes with `--dir`",
-            ),
-            Error::MissingMemory(_) => (
-                Kind::NoMemory,
-                "run `floppy store` if the memory is kept in a store, or else `floppy init`",
-            ),
-            Error::NotAFolder(_) => (Kind::NoMemory, "check the path"),
-            Error::NotARepository(_) => {
-                (Kind::Usage, "run `git init` first, or go to a repository with `-C DIR`")
-            }
-            Error::Untrusted(_) => (
-                Kind::Untrusted,
-                "see what it asks for with `floppy trust --dry-run`, and allow it with `floppy trust`",
-            ),
-            Error::NotCheckedOut(_) => {
-                (Kind::Refused, "check it out with `git sparse-checkout add FOLDER`, and try again")
-            }
-            Error::SharedHostFolder { .. } => (
-                Kind::Refused,
-                "give this project a folder of its own with `autoMemoryDirectory` in .claude/settings.local.json; if the notes there are this project's, name their folder, as in `floppy import DIR`",
-            ),
-            Error::HeadMoved(_) => (Kind::Conflict, "run this again"),
-            Error::Config(_) => (Kind::Config, "correct that line"),
-            Error::Unreadable { reason: floppy_model::Unreadable::TooLarge, .. } => {
-                (Kind::Io, "split it into smaller files")
-            }
-            Error::Unreadable { .. } => (Kind::Io, "make it a UTF-8 text file that you can read"),
-            Error::Busy(_) => (Kind::Conflict, "try again when it has finished"),
-            Error::Locked(_) => (
-                Kind::Conflict,
-                "try again in a minute; if that session has ended, run `floppy lock release`",
-            ),
-            Error::NoRevision(_) => {
-                (Kind::NotFound, "give a commit, a branch, a tag or a day such as 2026-03-04")
-            }
-            Error::Shallow(_) => (
-                Kind::NotFound,
-                "fetch the rest with `git fetch --unshallow`; in GitHub Actions, set `fetch-depth: 0`",
-            ),
-            Error::Stale(_) => (Kind::Conflict, "look at the file as it is now, and try again"),
-            Error::Unfinished(_) => {
-                (Kind::Io, "mend the cause; the next command that writes finishes it")
-            }
-            Error::NoOperation(_) => {
-                (Kind::NotFound, "`floppy undo --list` shows what can be undone")
-            }
-            Error::Git { .. } => (Kind::Git, "mend what git reports, and try again"),
-            Error::Io { action, .. } if action.contains("read-only") => {
-                (Kind::Io, "if it may be changed, make it writable with `chmod u+w`")
-            }
-            Error::Occupied(_) => (Kind::Refused, "move it out of the way, and try again"),
-            _ => (
-                Kind::Io,
-                "check the permissions and the free space; XDG_STATE_HOME moves floppy's own files",
-            ),
-        };
-        Self::new(kind, error, hint)
+#[cfg(test)]
+mod tests {
+    use std::error::Error;
+    use std::io;
+
+    use super::{Failure, FailureKind};
+
+    #[test]
+    fn the_chain_of_causes_reaches_the_error_of_the_system() {
+        let full = io::Error::from(io::ErrorKind::StorageFull);
+        let failure = Failure::of(FailureKind::Io, full, "make room");
+        let cause = failure.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+        assert_eq!(cause.map(io::Error::kind), Some(io::ErrorKind::StorageFull));
     }
 }

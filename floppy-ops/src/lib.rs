@@ -2,11 +2,13 @@
 //!
 //! **Internal.** The commands and their JSON are stable; this Rust interface is not.
 //!
-//! Each function takes a [`Session`] and gives an [`Outcome`], which displays as the
-//! command's text and serializes as its JSON, or a [`Failure`] with a next step.
+//! Each function takes a [`Session`], calls the libraries in order, and puts what they give into
+//! words. It returns an [`Outcome`], which displays as the command's text and serializes as its
+//! JSON, or a [`Failure`] with a next step. The modules are the groups of `floppy --help`.
 //!
 //! ```
 //! use floppy_ops::Session;
+//! use floppy_ops::tend::lint::lint;
 //! use floppy_repo::Environment;
 //!
 //! let folder = tempfile::tempdir()?;
@@ -14,51 +16,30 @@
 //! let environment = Environment::new(folder.path(), folder.path());
 //! let session = Session::new(environment, Some(folder.path().into()));
 //!
-//! assert_eq!(floppy_ops::lint::lint(&session)?.findings.tally(), "1 error");
+//! assert_eq!(lint(&session)?.findings.tally(), "1 error");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod add;
-mod aftermath;
-pub mod audit;
-pub mod consolidate;
-mod drift;
-pub mod edit;
-mod editing;
-pub mod env;
-pub mod explain;
-mod failure;
-mod find;
-pub mod heat;
-pub mod history;
-pub mod import;
-pub mod index;
-pub mod init;
-pub mod links;
-pub mod lint;
-pub mod lock;
-pub mod merge_driver;
-pub mod now;
-mod outcome;
-pub mod overview;
-pub mod quota;
-pub mod report;
-mod review_file;
-pub mod search;
-mod session;
-pub mod show;
-pub mod start;
-pub mod status;
-pub mod store;
-mod stores;
-pub mod trust;
-pub mod undo;
-pub mod verify;
-pub mod wrap;
-mod write;
+pub mod plumbing;
+pub mod read;
+pub mod set_up;
+pub mod tend;
+pub mod write;
 
-pub use editing::{Attributes, Edited, SCOPES, split_source};
+mod attributes;
+mod editing;
+mod failure;
+mod hints;
+mod outcome;
+mod refusal;
+mod review_file;
+mod session;
+mod transaction;
+
+pub use attributes::{Attributes, split_source};
+pub use editing::Edited;
 pub use failure::{Failure, FailureKind};
-pub use outcome::{Outcome, safe_json, safe_text};
-pub use session::{Session, shell_word, today};
-pub use write::{Pending, Written};
+pub use outcome::{Outcome, safe_json, safe_text, shell_word};
+pub use refusal::Refusal;
+pub use session::Session;
+pub use transaction::{Transaction, Written};

@@ -1,6 +1,6 @@
 //! What a command gives back, and how that is made safe to show.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use floppy_text::{is_unprintable, mask_secrets, printable};
 use serde::Serialize;
@@ -24,8 +24,16 @@ pub fn safe_json(value: &impl Serialize) -> String {
     fn mask(value: &mut Value) {
         match value {
             Value::String(text) => *text = mask_secrets(text).into_owned(),
-            Value::Array(items) => items.iter_mut().for_each(mask),
-            Value::Object(fields) => fields.values_mut().for_each(mask),
+            Value::Array(items) => {
+                for item in items {
+                    mask(item);
+                }
+            }
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    mask(field);
+                }
+            }
             _ => {}
         }
     }
@@ -42,4 +50,36 @@ pub fn safe_json(value: &impl Serialize) -> String {
         }
     }
     json + "\n"
+}
+
+/// `word` as a shell reads it back, for a command that is meant to be pasted.
+pub fn shell_word(word: &str) -> String {
+    let is_bare =
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:@+,=".contains(c));
+    if is_bare { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// Writes each item on a line of its own.
+pub(crate) fn write_lines(
+    f: &mut fmt::Formatter<'_>,
+    lines: impl IntoIterator<Item = impl Display>,
+) -> fmt::Result {
+    for line in lines {
+        writeln!(f, "{line}")?;
+    }
+    Ok(())
+}
+
+/// Writes the first `most` lines, and counts the rest.
+pub(crate) fn write_first_lines(
+    f: &mut fmt::Formatter<'_>,
+    most: usize,
+    lines: impl ExactSizeIterator<Item = impl Display>,
+) -> fmt::Result {
+    let rest = lines.len().saturating_sub(most);
+    write_lines(f, lines.take(most))?;
+    if rest > 0 {
+        writeln!(f, "and {rest} more, which `--json` lists")?;
+    }
+    Ok(())
 }

@@ -1,37 +1,36 @@
 //! What every command starts from.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use floppy_model::{Date, Location, Memory, Text, Unreadable};
-use floppy_repo::{Environment, Origin, Past, Site, StatusFile};
-use jiff::Timestamp;
-use jiff::tz::Offset;
+use floppy_heat::HeatLog;
+use floppy_lint::{Findings, Linter};
+use floppy_model::{Date, count};
+use floppy_repo::{Environment, Error, Origin, Site, Snapshot, Workspace};
 
-use crate::Failure;
+use crate::{Failure, shell_word};
 
-/// One command's surroundings: where it runs, on which memory, and what it has to say aside.
+/// One command's context: where it runs, on which memory, and what it has to say besides its result.
 #[derive(Debug)]
 pub struct Session {
     environment: Environment,
     dir: Option<PathBuf>,
     dry_run: bool,
     today: Date,
-    site: OnceLock<Site>,
-    past: OnceLock<Past>,
+    workspace: OnceLock<Workspace>,
+    past: OnceLock<Arc<Snapshot>>,
     notices: Mutex<Vec<String>>,
 }
 
 impl Session {
     /// A session on the plain folder `dir`, or else on the memory of the working directory.
     pub fn new(environment: Environment, dir: Option<PathBuf>) -> Self {
-        let today = today();
         Self {
             environment,
             dir,
             dry_run: false,
-            today,
-            site: OnceLock::new(),
+            today: floppy_repo::today(),
+            workspace: OnceLock::new(),
             past: OnceLock::new(),
             notices: Mutex::default(),
         }
@@ -49,43 +48,24 @@ impl Session {
 
     /// Today's date in UTC, or the day that it looks back to.
     pub fn today(&self) -> Date {
-        self.past().and_then(|past| past.date).unwrap_or(self.today)
+        self.past().and_then(Snapshot::date).unwrap_or(self.today)
     }
 
     /// Makes it read the memory as it was at a date or a revision, if one is given.
     pub fn look_back(&self, when: Option<&str>) -> Result<(), Failure> {
         let Some(when) = when else { return Ok(()) };
         let past = self.site()?.past(when)?;
-        past.commit.iter().for_each(|commit| {
-            self.notice(format!(
-                "this is the memory at commit {}, of {}",
-                commit.short(),
-                commit.date
-            ))
-        });
-        self.past.get_or_init(|| past);
+        if let Some(commit) = &past.commit {
+            let id = commit.short();
+            self.notice(format!("this is the memory at commit {id}, of {}", commit.date));
+        }
+        self.past.get_or_init(|| Arc::new(past.into()));
         Ok(())
     }
 
-    pub(crate) fn past(&self) -> Option<&Past> {
-        self.past.get()
-    }
-
-    /// The status files that are kept outside the memory, the project's first.
-    pub(crate) fn statuses(&self, site: &Site) -> Vec<(Location, Result<Text, Unreadable>)> {
-        match self.past() {
-            Some(past) => past
-                .statuses
-                .iter()
-                .map(|(location, text)| (location.clone(), Ok(text.clone())))
-                .collect(),
-            None => {
-                let all = [StatusFile::Project, StatusFile::Personal]
-                    .into_iter()
-                    .filter_map(|which| site.status(which));
-                all.filter(|(location, _)| location.in_memory().is_none()).collect()
-            }
-        }
+    /// The memory that it looks back to, if it does.
+    pub(crate) fn past(&self) -> Option<&Snapshot> {
+        self.past.get().map(Arc::as_ref)
     }
 
     /// Where it runs.
@@ -98,41 +78,97 @@ impl Session {
         self.dir.as_deref()
     }
 
-    /// The memory's place on disk.
-    pub fn site(&self) -> Result<&Site, Failure> {
-        if let Some(site) = self.site.get() {
-            return Ok(site);
+    /// The memory on disk.
+    pub fn workspace(&self) -> Result<&Workspace, Failure> {
+        if let Some(workspace) = self.workspace.get() {
+            return Ok(workspace);
         }
         let site = match &self.dir {
             Some(dir) => Site::folder(&self.environment, dir)?,
             None => Site::find(&self.environment)?,
         };
-        Ok(self.site.get_or_init(|| site))
+        tracing::debug!(dir = %site.dir().display(), origin = ?site.origin(), "found the memory");
+        Ok(self.workspace.get_or_init(|| Workspace::new(site)))
+    }
+
+    /// The memory's folder, config and project.
+    pub fn site(&self) -> Result<&Site, Failure> {
+        Ok(self.workspace()?.site())
     }
 
     /// The site of a floppy memory, for a `command` that a plain folder has no use for.
     pub(crate) fn floppy_site(&self, command: &str) -> Result<&Site, Failure> {
         let site = self.site()?;
         if site.layout().is_plain() {
-            let message = format!(
-                "`{command}` needs a floppy memory, and {} is a plain folder",
-                site.dir().display()
-            );
+            let dir = site.dir().display();
+            let message = format!("`{command}` needs a floppy memory, and {dir} is a plain folder");
             return Err(Failure::usage(message, "`floppy init` starts one in a repository"));
         }
         Ok(site)
     }
 
-    /// The site and everything in it.
-    pub fn load(&self) -> Result<(&Site, Memory), Failure> {
-        self.site()
-            .map(|site| (site, self.past().map_or_else(|| site.load(), |past| past.memory.clone())))
+    /// The memory for a command that only reads: as it is now, or as it was if the session looks back.
+    pub fn snapshot(&self) -> Result<Arc<Snapshot>, Failure> {
+        match self.past.get() {
+            Some(past) => Ok(Arc::clone(past)),
+            None => Ok(self.workspace()?.snapshot()),
+        }
     }
 
-    /// Says something beside the result.
+    /// The linter for a command that must work whatever is broken, `lint.toml` included. It offers no fixes.
+    pub(crate) fn lenient_linter(&self, site: &Site) -> Linter {
+        let linter = site.with_lint_levels(Linter::new()).unwrap_or_else(|error| {
+            self.notice(format!("{error}; the default levels apply"));
+            Linter::new()
+        });
+        linter.without_fixes()
+    }
+
+    /// The findings for a command that must work whatever is broken.
+    pub fn findings(&self, site: &Site, snapshot: &Snapshot) -> Findings {
+        self.notice_heat_problems(site);
+        self.lenient_linter(site).check(snapshot.memory(), &site.surroundings(snapshot))
+    }
+
+    /// The heat log. Its damaged lines are named in a notice.
+    pub(crate) fn heat(&self, site: &Site) -> Result<HeatLog, Error> {
+        let log = site.heat()?;
+        if let [first, ..] = log.damaged_lines() {
+            let lines = count(log.damaged_lines().len(), "line");
+            self.notice(format!(
+                "the heat log has {lines} that are not `YYYY-MM-DD slug`, from line {first}; they are skipped"
+            ));
+        }
+        Ok(log)
+    }
+
+    /// Logs reads for a command that has done its work even if the log cannot be written.
+    pub fn log_heat(&self, site: &Site, slugs: &[&str]) {
+        if !self.dry_run
+            && let Err(error) = site.log_heat(self.today(), slugs)
+        {
+            self.notice(format!("the read was not logged as heat: {error}"));
+        }
+    }
+
+    /// Grants what the repository asks for, for a command that implies it, and names each claim.
+    pub(crate) fn imply_trust(&self, site: &Site) -> Result<(), Failure> {
+        if self.dry_run {
+            for claim in site.claims() {
+                self.notice(format!("would trust: {claim}"));
+            }
+            return Ok(());
+        }
+        for claim in site.grant()? {
+            self.notice(format!("now trusted: {claim}"));
+        }
+        Ok(())
+    }
+
+    /// Says something beside the result. The same words are said only once.
     pub fn notice(&self, notice: impl Into<String>) {
-        let (mut notices, notice) =
-            (self.notices.lock().unwrap_or_else(PoisonError::into_inner), notice.into());
+        let notice = notice.into();
+        let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
         if !notices.contains(&notice) {
             notices.push(notice);
         }
@@ -140,18 +176,21 @@ impl Session {
 
     /// Everything that was said beside the result.
     pub fn notices(&self) -> Vec<String> {
-        let site = self.site.get();
-        let fallback = site.filter(|site| site.origin() == Origin::AutoMemory).map(|site| {
-            format!(
-                "no floppy memory here, so this is Claude Code's auto-memory at {}",
-                site.dir().display()
-            )
-        });
-        let said = self.notices.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        fallback.into_iter().chain(site.and_then(untrusted_notice)).chain(said).collect()
+        let mut notices = Vec::new();
+        if let Some(site) = self.workspace.get().map(Workspace::site) {
+            if site.origin() == Origin::AutoMemory {
+                let dir = site.dir().display();
+                notices.push(format!(
+                    "no floppy memory here, so this is Claude Code's auto-memory at {dir}"
+                ));
+            }
+            notices.extend(untrusted_notice(site));
+        }
+        notices.extend_from_slice(&self.notices.lock().unwrap_or_else(PoisonError::into_inner));
+        notices
     }
 
-    /// Whether the config has a value that is not what it seems.
+    /// Names the values of the config that are not what they seem.
     pub(crate) fn notice_config_problems(&self, site: &Site) {
         for problem in site.config().problems() {
             self.notice(format!(".floppy/config: {}; the default applies", problem.message));
@@ -161,6 +200,24 @@ impl Session {
                 ".floppy/config: {}, so nothing is synced; {}",
                 doubt.message, doubt.help
             ));
+        }
+    }
+
+    /// Says what is wrong with the heat log that lint reads.
+    pub(crate) fn notice_heat_problems(&self, site: &Site) {
+        if !site.layout().is_plain()
+            && let Err(error) = self.heat(site)
+        {
+            self.notice(error.to_string());
+        }
+    }
+
+    /// Names the files of a plain folder that may hold notes, and are not read.
+    pub(crate) fn notice_passed_over(&self, workspace: &Workspace) {
+        if self.past().is_none() {
+            for line in workspace.listing().passed_over().to_string().lines() {
+                self.notice(line);
+            }
         }
     }
 
@@ -175,18 +232,8 @@ impl Session {
 
 pub(crate) fn untrusted_notice(site: &Site) -> Option<String> {
     let claims: Vec<String> = site.untrusted().iter().map(ToString::to_string).collect();
-    (!claims.is_empty())
-        .then(|| format!("ignored until you run `floppy trust`: {}", claims.join(", ")))
-}
-
-/// `word` as a shell reads it back, for a command that is meant to be pasted.
-pub fn shell_word(word: &str) -> String {
-    let is_bare =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:@+,=".contains(c));
-    if is_bare { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
-/// Today's date in UTC.
-pub fn today() -> Date {
-    Offset::UTC.to_datetime(Timestamp::now()).date()
+    if claims.is_empty() {
+        return None;
+    }
+    Some(format!("ignored until you run `floppy trust`: {}", claims.join(", ")))
 }

@@ -4,7 +4,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use floppy_model::fingerprint;
+use floppy_model::{Date, fingerprint};
+use jiff::Timestamp;
+use jiff::tz::Offset;
 
 use crate::error::At;
 use crate::{Error, Project};
@@ -102,6 +104,11 @@ impl Environment {
             _ => base.join(value),
         }
     }
+}
+
+/// Today's date in UTC.
+pub fn today() -> Date {
+    Offset::UTC.to_datetime(Timestamp::now()).date()
 }
 
 /// A file name that stands for a canonical path, and that a person can still recognise.

@@ -3,7 +3,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use floppy_model::{Location, Unreadable};
+use floppy_lint::LevelsError;
+use floppy_model::{Location, ROUTER_FILE, Unreadable};
+
+use crate::lock_owner::Owner;
+
+/// The action of an [`Error::Io`] that stands for a file whose owner has made it read-only.
+pub(crate) const CHANGE_READ_ONLY: &str = "change the read-only file";
 
 /// A failure to find, read or write a memory. It states facts; what to run next is the caller's to say.
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +21,12 @@ pub enum Error {
     /// The config names a memory that is not there.
     #[error("the memory folder {} does not exist", .0.display())]
     MissingMemory(PathBuf),
+    /// The floppy memory at this path has no router.
+    #[error("{} has no {ROUTER_FILE}", .0.display())]
+    NoRouter(PathBuf),
+    /// The project's `lint.toml` cannot be used.
+    #[error(transparent)]
+    Levels(#[from] LevelsError),
     /// A folder that was asked for is not one.
     #[error("{} is not a folder", .0.display())]
     NotAFolder(PathBuf),
@@ -73,10 +85,20 @@ pub enum Error {
     NoOperation(String),
     /// Another session holds the wrap lock.
     #[error("the wrap lock is held by {0}")]
-    Locked(crate::Owner),
+    Locked(Owner),
     /// The history has no such point.
     #[error("{0}")]
     NoRevision(String),
+    /// Git does not know a range of commits.
+    #[error("`{range}` is not a range of commits in {}", .root.display())]
+    NoRange {
+        /// The range, as it was given.
+        range: String,
+        /// The top of the work tree.
+        root: PathBuf,
+        /// What git said.
+        source: Box<Error>,
+    },
     /// The history has no such point, as far as it was fetched.
     #[error("this is a shallow clone: {0}")]
     Shallow(String),
@@ -91,6 +113,13 @@ pub enum Error {
     /// Something is in the way of a store or a link, and only a person can tell what to keep.
     #[error("{0}")]
     Occupied(String),
+}
+
+impl Error {
+    /// Whether a write was refused because the file itself is marked read-only.
+    pub fn is_read_only_file(&self) -> bool {
+        matches!(self, Self::Io { action: CHANGE_READ_ONLY, .. })
+    }
 }
 
 /// Names the action and the file in a system error.

@@ -39,9 +39,14 @@ pub(crate) fn is_hidden(path: &RelPath) -> bool {
 }
 
 /// A regular file's bytes, refusing one past the limit before reading it.
-pub(crate) fn read_bounded(path: &Path) -> Result<Vec<u8>, Unreadable> {
+///
+/// `listed_length` spares a system call where a walk has the length already.
+pub(crate) fn read_bounded(path: &Path, listed_length: Option<u64>) -> Result<Vec<u8>, Unreadable> {
     let file = File::open(path).map_err(inaccessible)?;
-    let length = file.metadata().map_err(inaccessible)?.len();
+    let length = match listed_length {
+        Some(length) => length,
+        None => file.metadata().map_err(inaccessible)?.len(),
+    };
     if length > limits::FILE_BYTES as u64 {
         return Err(Unreadable::TooLarge);
     }
@@ -63,13 +68,30 @@ pub(crate) fn text_at(path: &Path) -> Option<Result<Text, Unreadable>> {
         Ok(metadata) if !metadata.is_file() => {
             Some(Err(Unreadable::Access("it is not a regular file".into())))
         }
-        Ok(_) => Some(read_bounded(path).and_then(Text::decode)),
+        Ok(metadata) => Some(read_bounded(path, Some(metadata.len())).and_then(Text::decode)),
     }
 }
 
 /// The text of the file at `path`, or `None` if nothing is there.
 pub fn read_text(path: &Path) -> Result<Option<Text>, Error> {
     text_at(path).transpose().map_err(|reason| Error::Unreadable { path: path.to_owned(), reason })
+}
+
+/// The regular files below `dir`, in path order. No symlink is followed.
+pub(crate) fn files_below(dir: &Path) -> Vec<RelPath> {
+    let mut files = Vec::new();
+    let mut pending = vec![dir.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() => pending.push(entry.path()),
+                Ok(kind) if kind.is_file() => files.extend(RelPath::below(dir, &entry.path())),
+                _ => {}
+            }
+        }
+    }
+    files.sort();
+    files
 }
 
 /// Creates a folder that only its owner can enter, since it will hold text from private notes.

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -199,7 +199,12 @@ impl Git {
                 None => command.output().map(Some),
             }
         };
-        run().at("run", Path::new("git"))?.ok_or_else(|| Error::Git {
+        let begun = Instant::now();
+        let output = run().at("run", Path::new("git"))?;
+        // The other arguments may hold a commit's message.
+        let status = output.as_ref().and_then(|output| output.status.code());
+        tracing::debug!(command = verb(arguments), status, took = ?begun.elapsed(), "ran git");
+        output.ok_or_else(|| Error::Git {
             command: verb(arguments),
             output: format!("no answer in {:?}", self.limit.unwrap_or_default()),
         })

@@ -43,6 +43,12 @@ impl Site {
 }
 
 impl HostLink {
+    /// Whether the host has had a session beside it, which confirms the name of its folder.
+    pub fn has_sessions(&self) -> bool {
+        let Some(Ok(beside)) = self.path().parent().map(Path::read_dir) else { return false };
+        beside.flatten().any(|entry| entry.path().extension().is_some_and(|it| it == "jsonl"))
+    }
+
     /// Where the host looks.
     pub fn path(&self) -> &Path {
         &self.link

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use floppy_model::{
-    Audience, Config, File, Layout, Location, Memory, Place, RelPath, Scope, Subject, Text,
-    Unreadable, Validity, fingerprint,
+    Audience, Config, Layout, Location, Place, RelPath, Scope, Subject, Text, Unreadable, Validity,
+    fingerprint,
 };
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::absent::{read_tracked_text, tracked_text_at};
@@ -43,8 +42,14 @@ pub enum StatusFile {
     Personal,
 }
 
+impl StatusFile {
+    /// Both, the project's first.
+    pub const ALL: [Self; 2] = [Self::Project, Self::Personal];
+}
+
 /// A memory that was found, and the project around it.
 #[derive(Debug)]
+#[doc(alias = "MemoryRoot")]
 pub struct Site {
     pub(crate) environment: Environment,
     pub(crate) project: Project,
@@ -124,13 +129,6 @@ impl Site {
         Place::new(machine, self.config().get("workplace_key"))
     }
 
-    /// Reads and parses the whole memory. What cannot be read is in it, with the reason.
-    pub fn load(&self) -> Memory {
-        let files: Vec<File> =
-            self.entries(false).into_par_iter().map(|entry| entry.parse(&self.layout)).collect();
-        Memory::new(self.layout.clone(), files)
-    }
-
     /// Where a status file is or would be. `None` in a plain folder, or if it is not trusted.
     pub fn status_location(&self, which: StatusFile) -> Option<Location> {
         if self.layout.is_plain() {
@@ -166,6 +164,12 @@ impl Site {
     pub fn status(&self, which: StatusFile) -> Option<(Location, Result<Text, Unreadable>)> {
         let location = self.status_location(which)?;
         tracked_text_at(&real_path(&self.path_of(&location))).map(|text| (location, text))
+    }
+
+    /// The status files that exist outside the memory folder, the project's first.
+    pub fn statuses_outside(&self) -> Vec<(Location, Result<Text, Unreadable>)> {
+        let statuses = StatusFile::ALL.into_iter().filter_map(|which| self.status(which));
+        statuses.filter(|(location, _)| location.in_memory().is_none()).collect()
     }
 
     /// The text of any file, or `None` if it does not exist. One that is not checked out is read from git.
@@ -208,6 +212,14 @@ impl Site {
         let cwd = real_path(&self.environment.cwd);
         RelPath::below(&cwd, &path)
             .map_or_else(|| path.display().to_string(), |below| below.to_string())
+    }
+
+    /// A location as the project names it: from its top, and by the memory folder's name in the config.
+    pub fn project_name(&self, location: &Location) -> String {
+        match location.in_memory() {
+            Some(path) => format!("{}/{path}", self.config().memory_dir().trim_end_matches('/')),
+            None => location.to_string(),
+        }
     }
 
     /// The claims that were made so far and are not granted. What they name was left alone.

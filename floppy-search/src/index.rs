@@ -9,10 +9,10 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
+use crate::collection::{Collection, Item, digest};
 use crate::page::Page;
 use crate::postings::{Posting, decode, encode};
 use crate::query::Facets;
-use crate::shelf::{Item, Shelf, digest};
 
 /// Raise this when the tables or the analysis change.
 const FORMAT: u32 = 1;
@@ -44,33 +44,33 @@ struct Known {
 }
 
 impl Index<'_> {
-    /// Whether it is known to match `shelf`, with no need to look at single pages.
-    pub(crate) fn is_current(&self, shelf: &Shelf) -> bool {
+    /// Whether it is known to match `collection`, with no need to look at single pages.
+    pub(crate) fn is_current(&self, collection: &Collection) -> bool {
         let stored = self.0.query_row(
             "SELECT digest FROM summary WHERE recipe = ?",
-            [recipe(shelf)],
+            [recipe(collection)],
             |row| row.get(0),
         );
-        stored.ok().is_some_and(|stored: i64| Some(stored) == shelf.digest())
+        stored.ok().is_some_and(|stored: i64| Some(stored) == collection.digest())
     }
 
     /// Brings up to `batch` pages up to date, and gives how many are left.
     pub(crate) fn update(
         &self,
-        shelf: &Shelf,
+        collection: &Collection,
         batch: usize,
         tick: &(dyn Fn(usize) + Sync),
     ) -> Result<usize> {
         if self
             .0
-            .query_row("SELECT 1 FROM summary WHERE recipe = ?", [recipe(shelf)], |_| Ok(()))
+            .query_row("SELECT 1 FROM summary WHERE recipe = ?", [recipe(collection)], |_| Ok(()))
             .is_err()
         {
             self.0.execute_batch(TABLES)?;
-            self.0.execute("INSERT INTO summary VALUES (?, NULL, 0, 0)", [recipe(shelf)])?;
+            self.0.execute("INSERT INTO summary VALUES (?, NULL, 0, 0)", [recipe(collection)])?;
         }
         let mut known = self.known()?;
-        let doubtful = shelf.items.iter().map(|item| (item, known.remove(item.key())));
+        let doubtful = collection.items.iter().map(|item| (item, known.remove(item.key())));
         let mut doubtful: Vec<_> = doubtful
             .filter(|(item, known)| {
                 item.stamp.is_none() || known.as_ref().is_none_or(|known| known.stamp != item.stamp)
@@ -84,13 +84,13 @@ impl Index<'_> {
                 || room.checked_sub(1).inspect(|left| room = *left).is_some()
         });
 
-        let language = shelf.layout.config().language();
+        let language = collection.layout.config().language();
         let share = doubtful.len().div_ceil(rayon::current_num_threads()).max(32);
         let read = doubtful.par_chunks(share).flat_map_iter(|chunk| {
             let mut analyzer = Analyzer::new(language);
             chunk.iter().map(move |(item, known)| {
                 tick(total);
-                let page = item.read(&shelf.layout);
+                let page = item.read(&collection.layout);
                 let content = page.as_ref().map_or(0, |page| digest(page.note.as_str()));
                 known
                     .as_ref()
@@ -119,7 +119,7 @@ impl Index<'_> {
         self.rewrite_postings(&gone, &added)?;
         let left = total - doubtful.len();
         let totals = "UPDATE summary SET digest = ?, (pages, length) = (SELECT count(*), coalesce(sum(length), 0) FROM pages WHERE length > 0)";
-        self.0.execute(totals, [shelf.digest().filter(|_| left == 0)])?;
+        self.0.execute(totals, [collection.digest().filter(|_| left == 0)])?;
         Ok(left)
     }
 
@@ -269,12 +269,12 @@ impl Indexed {
 }
 
 /// Everything but the files that decides what the index holds.
-fn recipe(shelf: &Shelf) -> String {
-    let config = shelf.layout.config();
+fn recipe(collection: &Collection) -> String {
+    let config = collection.layout.config();
     format!(
         "{FORMAT} {} {} {} {}",
         env!("CARGO_PKG_VERSION"),
-        shelf.layout.is_plain(),
+        collection.layout.is_plain(),
         config.language(),
         config.private_dir()
     )

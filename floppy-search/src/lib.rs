@@ -19,6 +19,7 @@
 //!
 //! [`Graph`] follows the links between notes.
 
+mod collection;
 mod concepts;
 mod dates;
 mod exact;
@@ -26,15 +27,16 @@ mod grams;
 mod graph;
 mod hit;
 mod index;
+mod neighbours;
 mod page;
 mod postings;
 mod query;
 mod rank;
 mod retrieve;
 mod searcher;
-mod shelf;
 
 pub use graph::{Direction, Graph, Step};
 pub use hit::{Found, Hit};
+pub use neighbours::{Advice, Neighbour, neighbours, neighbours_query};
 pub use query::{Filter, Query};
 pub use searcher::{Error, Searcher};

@@ -4,19 +4,19 @@ use floppy_text::{Analyzer, Term};
 use foldhash::{HashMap, HashSet};
 use rusqlite::Result;
 
+use crate::collection::{Collection, Item};
 use crate::concepts::{Concept, Reader};
 use crate::index::Index;
 use crate::page::Analysis;
 use crate::rank::{Ranker, add_grams, order, saturation};
-use crate::shelf::{Item, Shelf};
 use crate::{Found, Query};
 
 /// Past three candidates for each hit asked for, more are read until they hold this many words.
 const WORDS_READ: u32 = 6000;
 const CANDIDATES_MAX: usize = 200;
 
-pub(crate) fn retrieve(index: &Index, shelf: &Shelf, query: &Query) -> Result<Found> {
-    let mut analyzer = Analyzer::new(shelf.layout.config().language());
+pub(crate) fn retrieve(index: &Index, collection: &Collection, query: &Query) -> Result<Found> {
+    let mut analyzer = Analyzer::new(collection.layout.config().language());
     let (pages, mean_length) = index.size()?;
     let reading = Reader { index, analyzer: &mut analyzer, pages }.read(&query.text)?;
     let scores = whole_note_scores(&reading.concepts, mean_length);
@@ -34,7 +34,7 @@ pub(crate) fn retrieve(index: &Index, shelf: &Shelf, query: &Query) -> Result<Fo
 
     let mut search = Search {
         index,
-        shelf,
+        collection,
         query,
         ranker: Ranker::new(&reading.concepts, mean_length),
         analyzer,
@@ -75,7 +75,7 @@ fn whole_note_scores(concepts: &[Concept], mean_length: f64) -> Vec<(u32, f64)> 
 
 struct Search<'a> {
     index: &'a Index<'a>,
-    shelf: &'a Shelf,
+    collection: &'a Collection,
     query: &'a Query,
     ranker: Ranker<'a>,
     analyzer: Analyzer,
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
                 {
                     break 'candidates;
                 }
-                let Some(page) = item.read(&self.shelf.layout) else { continue };
+                let Some(page) = item.read(&self.collection.layout) else { continue };
                 let analysis = page.analyse(&mut self.analyzer);
                 if phrases.iter().all(|phrase| holds(&analysis, phrase)) {
                     words = words.saturating_add(length);
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
             }
         }
         add_grams(&self.query.text, &mut ranked);
-        Ok(order(&self.shelf.layout, ranked, self.query.limit))
+        Ok(order(&self.collection.layout, ranked, self.query.limit))
     }
 
     /// The pages that pass the filter, by path: ids depend on the order of past edits.
@@ -122,9 +122,9 @@ impl<'a> Search<'a> {
         let mut admitted = Vec::new();
         for page in pages {
             let (key, length, facets) = self.index.page(page)?;
-            // Only a damaged index knows a page that the shelf lacks.
-            let item = self.shelf.item(&key).ok_or(rusqlite::Error::InvalidQuery)?;
-            if self.query.filter.admits(&self.shelf.layout, &item.location(), facets) {
+            // Only a damaged index knows a page that the collection lacks.
+            let item = self.collection.item(&key).ok_or(rusqlite::Error::InvalidQuery)?;
+            if self.query.filter.admits(&self.collection.layout, &item.location(), facets) {
                 admitted.push((item, length));
             }
         }

@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use floppy_model::{Location, Memory, Text};
-use floppy_repo::Site;
+use floppy_repo::{Entry, Site, Snapshot, Workspace};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
+use crate::collection::Collection;
 use crate::index::Index;
 use crate::retrieve::retrieve;
-use crate::shelf::Shelf;
 use crate::{Found, Query, exact};
 
 /// How long to wait for another process before indexing in memory.
@@ -37,7 +37,7 @@ pub enum Error {
 
 /// Searches the files that a memory had when the searcher was made.
 pub struct Searcher<'a> {
-    shelf: Shelf,
+    collection: Collection,
     file: Option<PathBuf>,
     connection: Option<Connection>,
     deadline: Option<Instant>,
@@ -45,26 +45,46 @@ pub struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    /// For a memory on disk, with its index in the cache folder.
+    /// For a memory on disk, with its index in the cache folder. It uses the workspace's walk.
+    pub fn of_workspace(workspace: &Workspace) -> Self {
+        Self::on_disk(workspace.site(), workspace.listing().entries())
+    }
+
+    /// As [`Searcher::of_workspace`], with a walk of its own.
     pub fn of_site(site: &Site) -> Self {
-        Self {
-            file: site.cache_dir().ok().map(|dir| dir.join("search.sqlite")),
-            ..Self::new(Shelf::of_site(site))
-        }
+        Self::on_disk(site, &site.entries(true))
     }
 
-    /// For a snapshot, with its index in memory.
+    fn on_disk(site: &Site, entries: &[Entry]) -> Self {
+        let file = site.cache_dir().ok().map(|dir| dir.join("search.sqlite"));
+        Self { file, ..Self::new(Collection::of_entries(site, entries)) }
+    }
+
+    /// For a snapshot and its status files, such as one from history, with its index in memory.
+    pub fn of_snapshot(snapshot: &Snapshot) -> Self {
+        let mut collection = Collection::of_memory(snapshot.memory());
+        collection.add_statuses(snapshot.statuses().to_vec());
+        Self::new(collection)
+    }
+
+    /// For any memory, with its index in memory.
     pub fn of_memory(memory: &Memory) -> Self {
-        Self::new(Shelf::of_memory(memory))
+        Self::new(Collection::of_memory(memory))
     }
 
-    fn new(shelf: Shelf) -> Self {
-        Self { shelf, file: None, connection: None, deadline: None, progress: Box::new(|_, _| {}) }
+    fn new(collection: Collection) -> Self {
+        Self {
+            collection,
+            file: None,
+            connection: None,
+            deadline: None,
+            progress: Box::new(|_, _| {}),
+        }
     }
 
     /// With a status file that is kept outside the memory.
     pub fn with_status(mut self, location: Location, text: Text) -> Self {
-        self.shelf.add_status(location, text);
+        self.collection.add_status(location, text);
         self
     }
 
@@ -81,9 +101,9 @@ impl<'a> Searcher<'a> {
     /// The best hits. They are the same whether the index is kept, rebuilt or in memory.
     pub fn search(&mut self, query: &Query) -> Result<Found, Error> {
         if query.regex {
-            return exact::search(&self.shelf, query);
+            return exact::search(&self.collection, query);
         }
-        let mut rebuilt = false;
+        let mut was_rebuilt = false;
         loop {
             let error = match self.attempt(query) {
                 Ok(found) => return found.ok_or(Error::NotReady),
@@ -98,7 +118,11 @@ impl<'a> Searcher<'a> {
             if is_busy && self.deadline.is_some() {
                 return Err(Error::NotReady);
             }
-            if is_busy || std::mem::replace(&mut rebuilt, true) || !discard(file) {
+            tracing::warn!(%error, file = %file.display(), "the search index cannot be used");
+            // A damaged file is built again, once. Otherwise the index is kept in memory.
+            let can_rebuild = !is_busy && !was_rebuilt && discard(file);
+            was_rebuilt = true;
+            if !can_rebuild {
                 self.file = None;
             }
         }
@@ -116,8 +140,8 @@ impl<'a> Searcher<'a> {
         let reading = connection.transaction()?;
         // Taking the read lock here tells a busy file from one that only needs an update.
         reading.query_row("PRAGMA schema_version", [], |_| Ok(()))?;
-        if Index(&reading).is_current(&self.shelf) {
-            return retrieve(&Index(&reading), &self.shelf, query).map(Some);
+        if Index(&reading).is_current(&self.collection) {
+            return retrieve(&Index(&reading), &self.collection, query).map(Some);
         }
         drop(reading);
         let done = AtomicUsize::new(0);
@@ -128,12 +152,13 @@ impl<'a> Searcher<'a> {
             let tick =
                 |left: usize| progress(done.fetch_add(1, Ordering::Relaxed) + 1, before + left);
             let left = index.update(
-                &self.shelf,
+                &self.collection,
                 self.deadline.map_or(BATCH, |_| BATCH_IN_A_HURRY),
                 &tick,
             )?;
             // The query shares the transaction, so no other process can update in between.
-            let found = (left == 0).then(|| retrieve(&index, &self.shelf, query)).transpose()?;
+            let found =
+                (left == 0).then(|| retrieve(&index, &self.collection, query)).transpose()?;
             writing.commit()?;
             if found.is_some() {
                 return Ok(found);

@@ -62,7 +62,7 @@ fn fill(sandbox: &Sandbox) -> Result<()> {
         else {
             anyhow::bail!("bad line: {line}")
         };
-        let day = floppy_ops::today().checked_sub(age.parse::<i32>()?.days())?.to_string();
+        let day = floppy_repo::today().checked_sub(age.parse::<i32>()?.days())?.to_string();
         let body: String =
             links.split_whitespace().map(|link| format!("See [[{link}]].\n")).collect();
         sandbox.ok(&[

@@ -21,7 +21,7 @@ fn pages() -> Result<Vec<(&'static str, String)>> {
 
 fn rules() -> Result<String> {
     let pages: Vec<String> =
-        floppy_ops::explain::explain(None)?.rules.iter().map(ToString::to_string).collect();
+        floppy_ops::tend::explain::explain(None)?.rules.iter().map(ToString::to_string).collect();
     Ok(format!(
         "{NOTICE}\n\n# Lint rules\n\n`floppy explain RULE` prints the same text. Levels are set in [`.floppy/lint.toml`](formats.md#floppylinttoml).\n\n{}",
         pages.join("\n")
@@ -68,7 +68,12 @@ fn every_command_in_the_docs_and_skills_parses() {
     let files =
         fs::read_dir(crate::workspace().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let files = files.chain(
-        ["README.md", "floppy-ops/src/agents_section.md"].map(|name| crate::workspace().join(name)),
+        [
+            "README.md",
+            "floppy-ops/src/set_up/agents_section.md",
+            "floppy-ops/src/set_up/agents_section_floppy.md",
+        ]
+        .map(|name| crate::workspace().join(name)),
     );
     let pages = files.filter(|path| {
         path.extension().is_some_and(|ending| ending == "md") && !path.ends_with("commands.md")

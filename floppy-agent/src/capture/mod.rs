@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use floppy_model::count;
 use floppy_ops::{Failure, Outcome, Session};
-use floppy_repo::{Error, Site};
+use floppy_repo::{Error, Workspace};
 use floppy_search::{Query, Searcher};
 use floppy_text::{Analyzer, Term};
 use ledger::{Entry, Ledger, Position};
@@ -118,7 +118,7 @@ pub fn capture(
         digest.transcripts.push(entry.path);
     }
     keep_best(&mut pool, limit);
-    select(site, pool, limit, &mut digest);
+    select(session.workspace()?, pool, limit, &mut digest);
     Ok(digest)
 }
 
@@ -193,9 +193,12 @@ fn keep_best(pool: &mut Vec<Candidate>, limit: usize) {
 }
 
 /// Takes the best that neither restate a better one nor are in the memory.
-fn select(site: &Site, pool: Vec<Candidate>, limit: usize, digest: &mut Digest) {
-    let (memory, mut searcher, mut analyzer) =
-        (site.load(), Searcher::of_site(site), Analyzer::new(site.config().language()));
+fn select(workspace: &Workspace, pool: Vec<Candidate>, limit: usize, digest: &mut Digest) {
+    let site = workspace.site();
+    let snapshot = workspace.snapshot();
+    let memory = snapshot.memory();
+    let mut searcher = Searcher::of_workspace(workspace);
+    let mut analyzer = Analyzer::new(site.config().language());
     let saved: BTreeSet<&str> = memory.notes().filter_map(|note| note.value("source")).collect();
     let mut taken: Vec<(BTreeSet<Term>, Option<usize>)> = Vec::new();
     for candidate in pool {

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use floppy_model::clip;
-use floppy_ops::{Failure, Outcome, Session, show};
+use floppy_ops::read::show;
+use floppy_ops::{Failure, Outcome, Session};
 use floppy_text::mask_secrets;
 use serde::Serialize;
 

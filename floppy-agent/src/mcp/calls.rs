@@ -5,13 +5,16 @@ use std::path::Path;
 
 use floppy_consolidate::Verdict;
 use floppy_edit::Revision;
-use floppy_model::{Evidence, NoteType, parse_date};
-use floppy_ops::edit::Target;
-use floppy_ops::show::Part;
-use floppy_ops::{
-    Attributes, Failure, Outcome, Session, add, consolidate, edit, now, safe_text, search, show,
-    start, wrap,
-};
+use floppy_model::{Evidence, NoteType, ScopeName, parse_date};
+use floppy_ops::plumbing::commit::Request;
+use floppy_ops::read::show::Heat;
+use floppy_ops::read::{search, show, start};
+use floppy_ops::tend::consolidate;
+use floppy_ops::write::edit::{Links, Target};
+use floppy_ops::write::{add, edit, now, wrap};
+use floppy_ops::{Attributes, Failure, FailureKind, Outcome, Session, safe_text};
+use floppy_repo::StatusFile;
+use floppy_report::Part;
 use floppy_search::Query;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -84,7 +87,7 @@ pub(super) fn call(session: &Session, name: &str, arguments: Value) -> Reply {
             let part = given
                 .section
                 .map_or(if given.outline { Part::Outline } else { Part::Body }, Part::Section);
-            reply(show::show(session, &given.notes, &part, false))
+            reply(show::show(session, &given.notes, &part, Heat::Logged))
         }
         "add" => reply(add::add(
             session,
@@ -94,7 +97,8 @@ pub(super) fn call(session: &Session, name: &str, arguments: Value) -> Reply {
         )),
         "edit" => given.edit(session),
         "move_or_remove" if given.remove || given.replaced_by.is_some() => {
-            reply(edit::rm(session, given.target(true)?, given.replaced_by.as_deref(), false))
+            let links = given.replaced_by.as_deref().map_or(Links::Refuse, Links::Repoint);
+            reply(edit::rm(session, given.target(true)?, links))
         }
         "move_or_remove" => reply(edit::mv(
             session,
@@ -113,7 +117,7 @@ pub(super) fn call(session: &Session, name: &str, arguments: Value) -> Reply {
         }
         _ => reply(wrap::wrap(
             session,
-            &wrap::Request { message: given.message, files: given.files, ..Default::default() },
+            &Request { message: given.message, files: given.files, ..Default::default() },
         )),
     }
 }
@@ -186,19 +190,26 @@ impl Arguments {
         let as_of = self
             .as_of
             .as_deref()
-            .map(|date| if date == "today" { Ok(floppy_ops::today()) } else { parse_date(date) });
+            .map(|date| if date == "today" { Ok(floppy_repo::today()) } else { parse_date(date) });
         Ok(Attributes {
             description: self.description.clone(),
             note_type: self.note_type,
             evidence: self.evidence,
             as_of: as_of.transpose().map_err(|error| {
                 Failure::usage(format!("`as_of`: {error}"), "write it as YYYY-MM-DD")
+                    .caused_by(error)
             })?,
             cite: self.cite.clone(),
             uncite: Vec::new(),
             source: self.source.as_str().map(str::to_owned),
             half: self.half.clone(),
-            scope: self.scope.clone(),
+            scope: self.scope.as_deref().map(str::parse).transpose().map_err(|error| {
+                Failure::of(
+                    FailureKind::Usage,
+                    error,
+                    format!("use {}", ScopeName::NAMES.join(", ")),
+                )
+            })?,
         })
     }
 
@@ -233,9 +244,10 @@ impl Arguments {
     }
 
     fn now(self, session: &Session) -> Reply {
+        let which = if self.personal { StatusFile::Personal } else { StatusFile::Project };
         let (section, change) = match (self.action.as_deref(), self.section, self.text) {
             (None | Some("read"), _, None) => {
-                let status = now::read(session, self.personal)?;
+                let status = now::read(session, which)?;
                 return Ok((format!("(rev {})\n{}", status.rev, safe_text(&status)), false));
             }
             (None | Some("set"), Some(section), Some(text)) => (section, now::Change::Set(text)),
@@ -251,7 +263,7 @@ impl Arguments {
         // No file has the empty rev, so without one only an empty section can be set.
         reply(now::change(
             session,
-            self.personal,
+            which,
             &section,
             &change,
             Some(self.rev.as_deref().unwrap_or_default()),

@@ -52,7 +52,8 @@ fn tool(
 
 pub(super) fn all() -> Vec<Tool> {
     use Effect::{Adds, Overwrites, Reads};
-    let (limit, scope) = (json!({"type": "integer", "minimum": 1}), one_of(&floppy_ops::SCOPES));
+    let (limit, scope) =
+        (json!({"type": "integer", "minimum": 1}), one_of(floppy_model::ScopeName::NAMES));
     let (note, rev) = (text("A slug or path"), text("As `read` gave it"));
     let (kind, evidence, cite) = (
         one_of(NoteType::NAMES),

@@ -105,7 +105,7 @@ impl Editor<'_> {
         let pointer = match (shared.as_str().contains(AGENTS_MARKER), places.host) {
             (true, Host::Gemini) => "@./AGENTS.md".to_owned(),
             (true, _) => "@AGENTS.md".to_owned(),
-            (false, _) => floppy_ops::init::instructions(self.site),
+            (false, _) => floppy_ops::set_up::init::instructions(self.site),
         };
         let remove = self.remove;
         self.change(file, "", |text| {

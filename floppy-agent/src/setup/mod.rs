@@ -46,7 +46,7 @@ pub fn setup(
     remove: bool,
 ) -> Result<SetUp, Failure> {
     let mut editor = Editor { site: session.site()?, plan: Plan::new(), remove };
-    let pending = session.begin(editor.site)?;
+    let transaction = session.begin()?;
     let (mut mcp, mut next, mut hidden) = (None, Vec::new(), Vec::new());
     match name.parse::<Host>() {
         Ok(host) => {
@@ -90,7 +90,7 @@ pub fn setup(
             mcp = (!remove).then(|| json!({"mcpServers": {"floppy": places.server()}}));
         }
     }
-    let written = pending
+    let written = transaction
         .commit(&editor.plan, &format!("setup {name}{}", if remove { " --remove" } else { "" }))?;
     if !session.is_dry_run() {
         hidden.iter().try_for_each(|pattern| {

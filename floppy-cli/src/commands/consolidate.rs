@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use floppy_consolidate::{Decision, Kind, Proposal, Verdict};
-use floppy_ops::{Failure, Session, consolidate};
+use floppy_ops::tend::consolidate;
+use floppy_ops::{Failure, Session};
 
 use crate::input;
 use crate::ui::{Finish, Ui, say};

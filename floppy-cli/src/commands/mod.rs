@@ -8,7 +8,8 @@ mod tend;
 mod values;
 mod write;
 
-use floppy_ops::{Session, overview};
+use floppy_ops::Session;
+use floppy_ops::read::overview;
 pub(crate) use plumbing::Plumbing;
 pub(crate) use read::Read;
 pub(crate) use set_up::SetUp;

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use floppy_agent::{Host, hook, mcp};
-use floppy_ops::lock::Action;
-use floppy_ops::wrap::Request;
-use floppy_ops::{Session, env, lock, merge_driver, store, wrap};
+use floppy_ops::Session;
+use floppy_ops::plumbing::commit::Request;
+use floppy_ops::plumbing::lock::Action;
+use floppy_ops::plumbing::store::Migration;
+use floppy_ops::plumbing::{commit, env, link, lock, merge_driver, store};
 
 use crate::input;
 use crate::ui::{Finish, Ui};
@@ -122,8 +124,6 @@ impl Plumbing {
         match self {
             Self::Mcp => mcp::serve(session).map(|()| std::process::ExitCode::SUCCESS),
             Self::Hook { host } => {
-                let (environment, dir) =
-                    (session.environment().clone(), session.dir().map(Into::into));
                 let seconds = std::env::var("FLOPPY_HOOK_SECONDS")
                     .ok()
                     .and_then(|seconds| seconds.parse::<u16>().ok());
@@ -131,8 +131,8 @@ impl Plumbing {
                     std::time::Duration::from_secs(seconds.into())
                 });
                 let call = hook::Call {
-                    environment,
-                    dir,
+                    environment: session.environment().clone(),
+                    dir: session.dir().map(Into::into),
                     host,
                     limit,
                     off: std::env::var("FLOPPY_HOOKS_OFF").unwrap_or_default(),
@@ -155,16 +155,25 @@ impl Plumbing {
                         .map(str::to_owned)
                         .collect();
                 }
-                ui.show(wrap::guard(session, &files))
+                ui.show(commit::guard(session, &files))
             }
-            Self::Check { files } => ui.show(wrap::check(session, &files)),
-            Self::Commit(args) => ui.show(wrap::commit(session, &args.request(true)?)),
+            Self::Check { files } => ui.show(commit::check(session, &files)),
+            Self::Commit(args) => ui.show(commit::commit(session, &args.request(true)?)),
             Self::Store { check: true, .. } => ui.show(store::check_store(session)),
-            Self::Store { migrate, .. } => ui.show(store::store(session, migrate)),
-            Self::Workplace { migrate_local, apply } => {
-                ui.show(store::workplace(session, migrate_local, apply))
+            Self::Store { migrate, .. } => {
+                let migration = if migrate { Migration::Apply } else { Migration::Refuse };
+                ui.show(store::store(session, migration))
             }
-            Self::Link { check } => ui.show(store::link(session, check)),
+            Self::Workplace { migrate_local, apply } => {
+                let migration = match (migrate_local, apply) {
+                    (false, _) => Migration::Refuse,
+                    (true, false) => Migration::Preview,
+                    (true, true) => Migration::Apply,
+                };
+                ui.show(store::workplace(session, migration))
+            }
+            Self::Link { check: true } => ui.show(link::check_link(session)),
+            Self::Link { check: false } => ui.show(link::link(session)),
             Self::MergeDriver { base, ours, theirs, path } => {
                 ui.show(merge_driver::merge(session, [&base, &ours, &theirs], path.as_deref()))
             }

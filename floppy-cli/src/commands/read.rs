@@ -3,12 +3,15 @@
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
-use floppy_model::{Date, Evidence, NoteType, parse_date};
-use floppy_ops::show::Part;
-use floppy_ops::{SCOPES, Session, history, links, search, show, start, status};
+use clap::builder::PossibleValuesParser;
+use floppy_model::{Date, Evidence, NoteType, ScopeName};
+use floppy_ops::Session;
+use floppy_ops::read::show::Heat;
+use floppy_ops::read::{history, links, search, show, start, status};
+use floppy_report::Part;
 use floppy_search::Query;
 
-use super::values::{AtArg, evidence, note_type};
+use super::values::{AtArg, date, evidence, note_type};
 use crate::progress::Progress;
 use crate::ui::{Finish, Ui};
 
@@ -68,7 +71,7 @@ pub(crate) struct SearchArgs {
     #[arg(long)]
     half: Option<String>,
     /// Only in this scope
-    #[arg(long, value_parser = SCOPES)]
+    #[arg(long, value_parser = PossibleValuesParser::new(ScopeName::NAMES))]
     scope: Option<String>,
     /// Only of this type
     #[arg(long = "type", value_name = "TYPE", value_parser = note_type(), ignore_case = true)]
@@ -77,10 +80,10 @@ pub(crate) struct SearchArgs {
     #[arg(long, value_parser = evidence(), ignore_case = true)]
     evidence: Option<Evidence>,
     /// Only with an as_of on this day or later
-    #[arg(long, value_name = "DATE", value_parser = parse_date)]
+    #[arg(long, value_name = "DATE", value_parser = date)]
     since: Option<Date>,
     /// Only with an as_of on this day or earlier
-    #[arg(long, value_name = "DATE", value_parser = parse_date)]
+    #[arg(long, value_name = "DATE", value_parser = date)]
     until: Option<Date>,
     /// Include the notes of other machines and workplaces
     #[arg(long)]
@@ -93,13 +96,16 @@ impl SearchArgs {
     fn run(self, session: &Session, ui: &Ui) -> Finish {
         self.at.apply(session)?;
         let mut query = Query::new(crate::input::text(self.query.join(" "))?);
-        (query.limit, query.regex) = (self.limit.get(), self.regex);
-        let filter = &mut query.filter;
-        (filter.half, filter.scope, filter.note_type, filter.evidence) =
-            (self.half, self.scope, self.note_type, self.evidence);
-        (filter.since, filter.until) = (self.since, self.until);
-        let (options, progress) =
-            (search::Options { expand: self.expand, elsewhere: self.elsewhere }, Progress::new());
+        query.limit = self.limit.get();
+        query.regex = self.regex;
+        query.filter.half = self.half;
+        query.filter.scope = self.scope;
+        query.filter.note_type = self.note_type;
+        query.filter.evidence = self.evidence;
+        query.filter.since = self.since;
+        query.filter.until = self.until;
+        let options = search::Options { expand: self.expand, elsewhere: self.elsewhere };
+        let progress = Progress::new();
         let searched =
             search::search(session, query, options, |done, all| progress.show(done, all));
         drop(progress);
@@ -150,7 +156,8 @@ impl Read {
                 }
                 let chosen = args.section.map(Part::Section).or(args.lines.map(Part::Lines));
                 let part = chosen.unwrap_or(if args.outline { Part::Outline } else { Part::Body });
-                ui.show(show::show(session, &args.notes, &part, args.no_heat))
+                let heat = if args.no_heat { Heat::Skipped } else { Heat::Logged };
+                ui.show(show::show(session, &args.notes, &part, heat))
             }
         }
     }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use floppy_agent::setup::{Audience, setup};
-use floppy_ops::{Session, import, init, trust};
+use floppy_ops::Session;
+use floppy_ops::set_up::{import, init, trust};
 
 use crate::ui::{Finish, Ui};
 

@@ -1,9 +1,8 @@
 //! The commands that keep a memory healthy.
 
-use floppy_ops::lint::Format;
-use floppy_ops::{
-    Failure, Outcome, Session, audit, explain, heat, index, lint, quota, report, verify,
-};
+use floppy_ops::tend::lint::Format;
+use floppy_ops::tend::{audit, explain, heat, index, lint, quota, report, verify};
+use floppy_ops::{Failure, Outcome, Session};
 
 use super::values::AtArg;
 use crate::ui::{Finish, Ui};
@@ -142,8 +141,11 @@ impl Tend {
                 QuotaAction::Tighten { half } => ui.show(quota::tighten(session, half.as_deref())),
                 QuotaAction::Audit { range } => ui.show(audit::audit(session, range.as_deref())),
             },
-            Self::Verify { note, confirm } => {
-                ui.show(verify::verify(session, note.as_deref(), confirm))
+            Self::Verify { note, confirm: false } => {
+                ui.show(verify::verify(session, note.as_deref()))
+            }
+            Self::Verify { note, confirm: true } => {
+                ui.show(verify::confirm(session, note.as_deref()))
             }
             Self::Heat { slugs } if slugs.is_empty() => ui.show(heat::report(session)),
             Self::Heat { slugs } => ui.show(heat::record(session, &slugs)),

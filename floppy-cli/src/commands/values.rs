@@ -1,8 +1,8 @@
 //! The values that several commands' flags share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use floppy_model::{Date, Evidence, NoteType, parse_date};
-use floppy_ops::{Attributes, Failure, SCOPES};
+use floppy_model::{Date, Evidence, NoteType, ScopeName, parse_date};
+use floppy_ops::{Attributes, Failure};
 
 use crate::input;
 
@@ -12,6 +12,10 @@ pub(super) fn note_type() -> impl TypedValueParser<Value = NoteType> {
 
 pub(super) fn evidence() -> impl TypedValueParser<Value = Evidence> {
     PossibleValuesParser::new(Evidence::NAMES).try_map(|word| word.parse::<Evidence>())
+}
+
+fn scope() -> impl TypedValueParser<Value = ScopeName> {
+    PossibleValuesParser::new(ScopeName::NAMES).try_map(|word| word.parse::<ScopeName>())
 }
 
 #[derive(clap::Args)]
@@ -47,8 +51,8 @@ pub(crate) struct PlaceArgs {
     #[arg(long)]
     pub(super) half: Option<String>,
     /// Its scope
-    #[arg(long, value_parser = SCOPES)]
-    pub(super) scope: Option<String>,
+    #[arg(long, value_parser = scope())]
+    pub(super) scope: Option<ScopeName>,
 }
 
 #[derive(clap::Args)]
@@ -95,6 +99,7 @@ impl FieldArgs {
     }
 }
 
-fn date(text: &str) -> Result<Date, floppy_model::DateError> {
-    if text == "today" { Ok(floppy_ops::today()) } else { parse_date(text) }
+/// A day in any certain spelling, or `today`.
+pub(super) fn date(text: &str) -> Result<Date, floppy_model::DateError> {
+    if text == "today" { Ok(floppy_repo::today()) } else { parse_date(text) }
 }

@@ -2,9 +2,11 @@
 
 use floppy_agent::capture;
 use floppy_edit::Revision;
-use floppy_ops::edit::Target;
-use floppy_ops::now::Change;
-use floppy_ops::{Attributes, Failure, Session, add, edit, now, undo, wrap};
+use floppy_ops::write::edit::{Links, Target};
+use floppy_ops::write::now::Change;
+use floppy_ops::write::{add, edit, now, undo, wrap};
+use floppy_ops::{Attributes, Failure, Session};
+use floppy_repo::StatusFile;
 
 use super::values::{FieldArgs, PlaceArgs};
 use crate::input;
@@ -164,14 +166,21 @@ impl Write {
                 ui.show(edit::mv(session, note.target(), new_slug.as_deref(), &attributes))
             }
             Self::Rm { note, replaced_by, force } => {
-                ui.show(edit::rm(session, note.target(), replaced_by.as_deref(), force))
+                let links = match &replaced_by {
+                    Some(successor) => Links::Repoint(successor),
+                    None if force => Links::Unlink,
+                    None => Links::Refuse,
+                };
+                ui.show(edit::rm(session, note.target(), links))
             }
             Self::Merge { notes, into, if_rev, fields } => {
                 let (body, attributes) = fields.read()?;
                 let into = Target { name: &into, if_rev: if_rev.as_deref() };
                 ui.show(edit::merge(session, &notes, into, body.as_deref(), &attributes))
             }
-            Self::Now { action: None, personal } => ui.show(now::read(session, personal)),
+            Self::Now { action: None, personal } => {
+                ui.show(now::read(session, status_file(personal)))
+            }
             Self::Now { action: Some(action), personal } => {
                 let (section, change) = match action {
                     NowAction::Set(args) => (args.section, Change::Set(input::text(args.text)?)),
@@ -180,7 +189,7 @@ impl Write {
                     }
                     NowAction::Rm { section } => (section, Change::Remove),
                 };
-                ui.show(now::change(session, personal, &section, &change, None))
+                ui.show(now::change(session, status_file(personal), &section, &change, None))
             }
             Self::Capture { transcript, done: true, .. } => {
                 ui.show(capture::mark_done(session, transcript.as_deref()))
@@ -193,6 +202,10 @@ impl Write {
             Self::Undo { id, .. } => ui.show(undo::undo(session, id.as_deref())),
         }
     }
+}
+
+fn status_file(personal: bool) -> StatusFile {
+    if personal { StatusFile::Personal } else { StatusFile::Project }
 }
 
 impl NoteArgs {

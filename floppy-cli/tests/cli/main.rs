@@ -37,6 +37,7 @@ mod searching;
 mod stores;
 mod syncing;
 mod tending;
+mod workspace;
 mod writing;
 
 use floppy_testing::Sandbox;

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
-use floppy_model::{Note, Plan, RelPath, Role, one_line};
+use floppy_model::{Memory, Plan, RelPath, Role, one_line};
 
 use super::marks::{note_marks, prose_marks, slug_mark};
 use crate::error::At;
@@ -27,7 +27,11 @@ pub(super) struct Ledger {
 
 impl Site {
     /// Records the private notes that `plan` touches, and the private text that it shares.
-    pub(crate) fn record_private_text(&self, plan: &Plan) -> Result<(), Error> {
+    pub(crate) fn record_private_text(
+        &self,
+        plan: &Plan,
+        memory: &dyn Fn() -> Memory,
+    ) -> Result<(), Error> {
         let mut private = BTreeMap::new();
         let mut shared_changes = Vec::new();
         for change in plan.changes() {
@@ -58,7 +62,7 @@ impl Site {
         let known = self.read_ledger()?.private;
         private.retain(|mark, _| !known.contains_key(mark));
         let common =
-            if private.is_empty() { BTreeSet::new() } else { self.shared_prose_after(plan) };
+            if private.is_empty() { BTreeSet::new() } else { shared_prose(&memory().after(plan)) };
         for (mark, slug) in &private {
             lines += &format!("private {mark} {slug}\n");
             if common.contains(mark) {
@@ -74,11 +78,6 @@ impl Site {
         // Where the git folder cannot be written, only a note that was shared depends on the record.
         let takes_shared_note = shared_changes.iter().any(|(_, change)| change.after().is_none());
         if takes_shared_note { written.at("write", &ledger) } else { Ok(()) }
-    }
-
-    fn shared_prose_after(&self, plan: &Plan) -> BTreeSet<String> {
-        let is_shared = |note: &&Note| !note.scope().is_private();
-        self.load().after(plan).notes().filter(is_shared).flat_map(prose_marks).collect()
     }
 
     fn marks_of(&self, path: &RelPath, bytes: &[u8]) -> Vec<String> {
@@ -107,4 +106,8 @@ impl Site {
         }
         Ok(ledger)
     }
+}
+
+fn shared_prose(memory: &Memory) -> BTreeSet<String> {
+    memory.notes().filter(|note| !note.scope().is_private()).flat_map(prose_marks).collect()
 }

@@ -12,7 +12,7 @@ use floppy_model::Memory;
 
 use crate::git::text_of;
 use crate::trees::Changeset;
-use crate::{Error, Git, Holder, Site, Snapshot};
+use crate::{Error, Git, Holder, PendingCommit, Site};
 
 /// Something in a commit that must not leave the machine.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,20 +74,20 @@ impl Outgoing {
 }
 
 impl Site {
-    /// What a commit of `snapshot` with `message` would give away. `working` says what is private now.
+    /// What `pending` with `message` would give away. `working` says what is private now.
     pub fn exposures(
         &self,
         holder: &Holder,
-        snapshot: &Snapshot,
+        pending: &PendingCommit,
         message: &str,
         working: &Memory,
     ) -> Result<Vec<Exposure>, Error> {
-        if snapshot.is_empty() {
+        if pending.is_empty() {
             return Ok(Vec::new());
         }
-        let changes = Changeset { commit: None, deltas: snapshot.deltas.clone() };
+        let changes = Changeset { commit: None, deltas: pending.deltas.clone() };
         let commit = Outgoing { changes, message: message.to_owned() };
-        self.judge(holder, &snapshot.git, &[commit], working)
+        self.judge(holder, &pending.git, &[commit], working)
     }
 
     /// The first thing that a push of these commits, oldest first, would give away.

@@ -1,9 +1,15 @@
 //! What git remembers. The git program resolves names, and gix reads the objects.
 
+mod ceilings;
+mod events;
+mod lineage;
 mod objects;
 mod past;
 
+pub use ceilings::{CommittedRaise, CorpusSample, RaiseAudit};
+pub use events::{NoteEvent, NoteEventKind};
 use floppy_model::Date;
+pub use lineage::Lineage;
 pub use objects::Objects;
 pub use past::Past;
 use serde::Serialize;

@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use finish::{Miss, sync_dirs};
-use floppy_model::{Location, Plan};
+use floppy_model::{Location, Memory, Plan};
 use journal::{Journal, Record, State};
 use locks::Locks;
 use step::{Origin, Step};
@@ -73,7 +73,17 @@ impl Writer<'_> {
 
     /// Applies a plan, under a label that the journal shows.
     pub fn apply(&self, plan: &Plan, label: &str) -> Result<Applied, Error> {
-        self.write(plan, label, None, &BTreeMap::new())
+        self.apply_to(plan, label, &|| self.site.load())
+    }
+
+    /// As [`Writer::apply`]. `memory` is asked for the memory before the plan, if that is needed.
+    pub(crate) fn apply_to(
+        &self,
+        plan: &Plan,
+        label: &str,
+        memory: &dyn Fn() -> Memory,
+    ) -> Result<Applied, Error> {
+        self.write(plan, label, None, &BTreeMap::new(), memory)
     }
 
     /// `restored` says what some of the new files are to be, besides their bytes.
@@ -83,6 +93,7 @@ impl Writer<'_> {
         label: &str,
         undoes: Option<u64>,
         restored: &BTreeMap<Location, Traits>,
+        memory: &dyn Fn() -> Memory,
     ) -> Result<Applied, Error> {
         let changes: Vec<_> = plan.changes().collect();
         let targets: Vec<PathBuf> =
@@ -99,11 +110,12 @@ impl Writer<'_> {
             }
             steps.push(step);
         }
-        self.site.record_private_text(plan)?;
+        self.site.record_private_text(plan, memory)?;
         let record = Record::new(id, label, undoes, steps);
         let misses =
             self.run(&record, |number| Ok(changes[number].after().unwrap_or_default().into()))?;
         self.journal.trim();
+        tracing::debug!(operation = id, files = changes.len(), "applied a plan");
         Ok(Applied {
             operation: id.to_string(),
             collisions: misses.into_iter().map(|miss| miss.reason).collect(),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::patch::Patch;
 use super::respelling::{OtherSpelling, entry_path, is_listed};
 use super::traits::{Traits, create_symlink};
-use crate::error::At;
+use crate::error::{At, CHANGE_READ_ONLY};
 use crate::files::{real_path, remove_if_there};
 use crate::{Error, Site, fault};
 
@@ -91,8 +91,7 @@ impl Step {
             None => real.clone(),
         };
         if fs::metadata(&source).is_ok_and(|metadata| metadata.permissions().readonly()) {
-            return Err(io::Error::from(ErrorKind::PermissionDenied))
-                .at("change the read-only file", &real);
+            return Err(io::Error::from(ErrorKind::PermissionDenied)).at(CHANGE_READ_ONLY, &real);
         }
         // An edit goes through a symlink. A deletion removes the link, and not what it leads to.
         let is_deletion = change.after().is_none();

@@ -149,6 +149,8 @@ impl Writer<'_> {
     /// Applies a reversal.
     pub fn undo(&self, reversal: &Reversal) -> Result<Applied, Error> {
         let label = format!("undo {}", reversal.id);
-        self.write(&reversal.plan, &label, Some(reversal.id), &reversal.restored)
+        self.write(&reversal.plan, &label, Some(reversal.id), &reversal.restored, &|| {
+            self.site.load()
+        })
     }
 }

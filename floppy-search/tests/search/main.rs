@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cache;
+mod neighbours;
 mod ranking;
 
 use floppy_search::{Found, Query, Searcher};

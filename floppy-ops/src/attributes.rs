@@ -1,0 +1,118 @@
+//! The fields and the folder that a command was given for a note.
+
+use floppy_edit::{Fields, Whereabouts};
+use floppy_model::{
+    Citation, Date, Evidence, Memory, NoteType, RelPath, Scope, ScopeName, days_between,
+};
+
+use crate::transaction::refuse_secrets;
+use crate::{Failure, FailureKind, Session};
+
+/// The fields and the folder that a command was given for a note.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attributes {
+    /// The fact in one line.
+    pub description: Option<String>,
+    /// What kind of fact it is.
+    pub note_type: Option<NoteType>,
+    /// How it is known.
+    pub evidence: Option<Evidence>,
+    /// The date of the evidence.
+    pub as_of: Option<Date>,
+    /// The code that it rests on, each as `PATH[:LINES]`.
+    pub cite: Vec<String>,
+    /// The citations to drop.
+    pub uncite: Vec<String>,
+    /// Where the fact came from, as `host:session-id:line`.
+    pub source: Option<String>,
+    /// Its half or group.
+    pub half: Option<String>,
+    /// Its scope.
+    pub scope: Option<ScopeName>,
+}
+
+impl Attributes {
+    pub(crate) fn fields(&self, session: &Session) -> Result<Fields, Failure> {
+        let today = session.today();
+        if let Some(date) = self.as_of
+            && days_between(today, date) > 1
+        {
+            let message = format!("`--as-of` is {date}, and today is {today}");
+            return Err(Failure::usage(message, "give the day when the fact was checked"));
+        }
+        if let Some(source) = &self.source
+            && split_source(source).is_none()
+        {
+            let message = format!("`{source}` is not `host:session-id:line`");
+            return Err(Failure::usage(message, "copy the source that `floppy capture` prints"));
+        }
+        let mut fields = Fields::default();
+        fields.description = self.description.clone();
+        fields.note_type = self.note_type;
+        fields.evidence = self.evidence;
+        fields.as_of = self.as_of;
+        fields.source = self.source.clone();
+        for typed in &self.cite {
+            let citation = session.site()?.cite(typed)?;
+            fields.cites.get_or_insert_default().push(citation.to_string());
+        }
+        Ok(fields)
+    }
+
+    /// `fields` for a change to `notes`, whose other citations stay.
+    pub(crate) fn keeping_citations(
+        &self,
+        mut fields: Fields,
+        memory: &Memory,
+        notes: &[RelPath],
+    ) -> Result<Fields, Failure> {
+        let notes = notes.iter().filter_map(|path| memory.note(path.as_str()));
+        let mut old: Vec<&str> = notes.flat_map(|note| note.values("cites")).collect();
+        old.dedup();
+        for dropped in &self.uncite {
+            if Citation::revise_list(&old, &[], std::slice::from_ref(dropped)).len() == old.len() {
+                let message = format!("the note does not cite `{dropped}`");
+                return Err(Failure::not_found(
+                    message,
+                    "`floppy verify NOTE` lists its citations",
+                ));
+            }
+        }
+        if fields.cites.is_some() || !self.uncite.is_empty() {
+            let added = fields.cites.unwrap_or_default();
+            fields.cites = Some(Citation::revise_list(&old, &added, &self.uncite));
+        }
+        Ok(fields)
+    }
+
+    /// The scope and the folder that were asked for.
+    pub(crate) fn destination(&self, session: &Session) -> Result<Whereabouts, Failure> {
+        refuse_secrets(self.half.as_deref())?;
+        let scope = self.scope.map(|name| scope(session, name)).transpose()?;
+        Ok(Whereabouts::new(scope, self.half.clone()))
+    }
+}
+
+fn scope(session: &Session, name: ScopeName) -> Result<Scope, Failure> {
+    if name == ScopeName::Project {
+        return Ok(Scope::default());
+    }
+    let place = session.floppy_site(&format!("--scope {name}"))?.place();
+    name.at(&place).ok_or_else(|| {
+        let hint = "set `workplace_key` in .floppy/config";
+        Failure::new(FailureKind::Config, "this workplace has no name", hint)
+    })
+}
+
+/// The host, the session's id and the line. A source is never a path, which would name a machine.
+pub fn split_source(source: &str) -> Option<(&str, &str, usize)> {
+    let [host, id, line] = source.split(':').collect::<Vec<_>>()[..] else { return None };
+    let is_name = |part: &str| {
+        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    let line: usize = line.parse().ok()?;
+    if line == 0 || !is_name(host) || !is_name(id) {
+        return None;
+    }
+    Some((host, id, line))
+}

@@ -1,0 +1,8 @@
+//! The commands that scripts, git and hosts call.
+
+pub mod commit;
+pub mod env;
+pub mod link;
+pub mod lock;
+pub mod merge_driver;
+pub mod store;

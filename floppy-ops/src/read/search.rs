@@ -1,0 +1,159 @@
+//! `search`.
+
+use std::fmt;
+
+use floppy_model::{Memory, Note, clip, days_between, one_line};
+use floppy_search::{Found, Graph, Hit, Query, Searcher};
+use floppy_text::mask_secrets;
+use serde::Serialize;
+
+use super::show::standing;
+use crate::{Failure, Outcome, Session};
+
+/// The hits of a search, best first.
+#[derive(Debug, Serialize)]
+pub struct Searched {
+    hits: Vec<ShownHit>,
+}
+
+#[derive(Debug, Serialize)]
+struct ShownHit {
+    #[serde(flatten)]
+    hit: Hit,
+    age_days: Option<i32>,
+    /// Whether the code that it cites has changed.
+    drifted: bool,
+    /// The hit that it is linked with, if it matched nothing itself.
+    via: Option<String>,
+}
+
+/// How a search goes beyond its query.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Add the notes that the hits are linked with.
+    pub expand: bool,
+    /// Include the notes of other machines and workplaces.
+    pub elsewhere: bool,
+}
+
+/// Searches the notes and the status files. `progress` hears of a long build of the index.
+pub fn search(
+    session: &Session,
+    mut query: Query,
+    options: Options,
+    progress: impl Fn(usize, usize) + Sync,
+) -> Result<Searched, Failure> {
+    if query.text.trim().is_empty() {
+        return Err(Failure::usage("the query is empty", "give the words that a note would use"));
+    }
+    let workspace = session.workspace()?;
+    if !options.elsewhere {
+        query.filter.place = Some(workspace.site().place());
+    }
+    let searcher = match session.past() {
+        Some(past) => Searcher::of_snapshot(past),
+        None => Searcher::of_workspace(workspace),
+    };
+    let found = searcher.with_progress(progress).search(&query)?;
+    session.notice_passed_over(workspace);
+    let mut hits = shown(session, found);
+    if options.expand {
+        expand(session, session.snapshot()?.memory(), &query, &mut hits);
+    }
+    Ok(Searched { hits })
+}
+
+fn shown(session: &Session, found: Found) -> Vec<ShownHit> {
+    for (word, stem) in &found.respelled {
+        session.notice(format!("no note has `{word}`, so `{stem}` was tried too"));
+    }
+    if found.phrases_dropped {
+        session.notice("no note has the quoted phrase, so its words were searched one by one");
+    }
+    found.hits.into_iter().map(|hit| ShownHit::new(session, hit)).collect()
+}
+
+/// Adds as many linked notes as there may be hits, those of the best hits first.
+fn expand(session: &Session, memory: &Memory, query: &Query, hits: &mut Vec<ShownHit>) {
+    let graph = Graph::new(memory, |note| {
+        query.filter.place.as_ref().is_none_or(|place| note.scope().holds_at(place))
+    });
+    let paths = hits.iter().filter_map(|shown| shown.hit.location.in_memory());
+    let notes: Vec<&Note> = paths.filter_map(|path| memory.note(path.as_str())).collect();
+    let most = hits.len().saturating_add(query.limit);
+    for step in notes.into_iter().flat_map(|note| graph.around(note, 1)) {
+        let is_this = |shown: &ShownHit| shown.hit.location.in_memory() == Some(step.note.path());
+        if hits.len() < most && !hits.iter().any(is_this) {
+            let mut linked = ShownHit::new(session, Hit::of_note(memory.layout(), step.note));
+            linked.via = Some(step.from.slug().to_owned());
+            hits.push(linked);
+        }
+    }
+}
+
+/// A hit on one line, with its evidence, its age and any drift.
+pub fn line(session: &Session, mut hit: Hit) -> String {
+    let words = hit.description.as_ref().unwrap_or(&hit.snippet);
+    hit.description = Some(mask_secrets(words).into_owned());
+    ShownHit::new(session, hit).to_string()
+}
+
+impl ShownHit {
+    fn new(session: &Session, hit: Hit) -> Self {
+        let mut drifted = false;
+        if session.past().is_none()
+            && let Ok(site) = session.site()
+            && let Some(path) = hit.location.in_memory()
+        {
+            drifted =
+                !site.drifted_citations(&site.layout().scope(path), &hit.citations).is_empty();
+        }
+        let age_days = hit.as_of.map(|date| days_between(date, session.today()));
+        Self { hit, age_days, drifted, via: None }
+    }
+}
+
+/// One line: the slug, the description, and how far to trust it.
+impl fmt::Display for ShownHit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hit = &self.hit;
+        match hit.location.in_memory() {
+            Some(_) if hit.slug != "NOW" && hit.slug != "MEMORY" => f.write_str(&hit.slug)?,
+            _ => return write!(f, "{}", hit.location),
+        }
+        if let Some(description) = &hit.description {
+            write!(f, " — {}", clip(&one_line(description), 200))?;
+        }
+        write!(f, " [{}", standing(hit.evidence, self.age_days))?;
+        if self.drifted {
+            f.write_str("; drifted: its cited code has changed")?;
+        }
+        if hit.scope != "project" {
+            write!(f, "; {}", hit.scope)?;
+        }
+        if let Some(successor) = &hit.superseded_by {
+            write!(f, "; superseded by {successor}")?;
+        }
+        if let Some(via) = &self.via {
+            write!(f, "; linked with {via}")?;
+        }
+        f.write_str("]")
+    }
+}
+
+impl fmt::Display for Searched {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.hits.is_empty() {
+            return writeln!(f, "No note matches.");
+        }
+        for shown in &self.hits {
+            writeln!(f, "{shown}")?;
+            if shown.via.is_none() && !shown.hit.snippet.is_empty() {
+                writeln!(f, "    {}: {}", shown.hit.line, shown.hit.snippet)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Outcome for Searched {}

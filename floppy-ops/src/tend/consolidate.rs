@@ -1,0 +1,271 @@
+//! `consolidate`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use floppy_consolidate::{
+    Decision, Kind, Options, Pass, Proposal, Record, Verdict, propose, read_review, write_review,
+};
+use floppy_model::{Memory, Note, Text, Thousands, count};
+use floppy_quota::Usage;
+use floppy_repo::{Site, Snapshot};
+use serde::Serialize;
+
+use crate::outcome::write_lines;
+use crate::{Edited, Failure, FailureKind, Outcome, Session, Written, review_file};
+
+/// The proposals, best first.
+#[derive(Debug, Serialize)]
+pub struct Proposed {
+    /// The pass.
+    #[serde(flatten)]
+    pub pass: Pass,
+    /// The review file that was written.
+    plan: Option<String>,
+    /// The operation that recorded an empty pass.
+    operation: Option<String>,
+}
+
+/// What a pass is given: the heat log, the record and today's date.
+pub(super) fn options(session: &Session, site: &Site, snapshot: &Snapshot) -> Options {
+    let mut options = Options::default();
+    options.today = Some(session.today());
+    match session.heat(site) {
+        Ok(log) => options.heat = log,
+        Err(error) => session.notice(error.to_string()),
+    }
+    options.drifted = site.drifted_notes(snapshot);
+    options.record = Record::of(snapshot.memory()).unwrap_or_else(|error| {
+        session.notice(format!(
+            "{}, {error}; until it is mended, declined proposals come back",
+            Record::FILE
+        ));
+        Record::default()
+    });
+    options
+}
+
+/// Ranks the proposals for one half or for all, and with `plan` writes them to that file.
+pub fn list(
+    session: &Session,
+    half: Option<&str>,
+    limit: Option<usize>,
+    plan: Option<&Path>,
+) -> Result<Proposed, Failure> {
+    let site = session.site()?;
+    let snapshot = session.snapshot()?;
+    let memory = snapshot.memory();
+    let mut options = options(session, site, &snapshot);
+    options.half = half.map(|half| half.trim_matches('/').to_owned());
+    options.limit = limit;
+    let pass = propose(memory, &options);
+    if let Some(half) = half
+        && pass.notes == 0
+    {
+        let message = format!("no project note is in a half named `{half}`");
+        return Err(Failure::not_found(message, "`floppy quota` lists the halves"));
+    }
+
+    let mut proposed = Proposed { pass, plan: None, operation: None };
+    let proposals = &proposed.pass.proposals;
+    if proposals.is_empty() && !site.layout().is_plain() && Record::of(memory).is_ok() {
+        match record_empty_pass(session, options.half.as_deref()) {
+            Ok(written) => proposed.operation = written.operation,
+            Err(failure) => {
+                session.notice(format!("the empty pass was not recorded: {}", failure.message));
+            }
+        }
+    }
+    if let Some(file) = plan {
+        let is_spent = |text: &Text| match read_review(text) {
+            Ok(decisions) => !decisions.iter().any(|decision| is_pending(decision, proposals)),
+            Err(_) => false,
+        };
+        proposed.plan =
+            Some(review_file::write(session, file, &write_review(proposals), is_spent)?);
+    }
+    Ok(proposed)
+}
+
+/// The record is read again under the lock, since a pass takes long enough for another to change it.
+fn record_empty_pass(session: &Session, half: Option<&str>) -> Result<Written, Failure> {
+    let transaction = session.begin()?;
+    let snapshot = transaction.snapshot();
+    let memory = snapshot.memory();
+    let noted = record(memory)?.note_empty_pass(memory, half, session.today());
+    transaction.commit(&noted, "consolidate: an empty pass")
+}
+
+fn record(memory: &Memory) -> Result<Record, Failure> {
+    Record::of(memory).map_err(|error| {
+        let message = format!("{}, {error}", Record::FILE);
+        Failure::new(FailureKind::Config, message, "correct that line").caused_by(error)
+    })
+}
+
+/// Whether a decision in a review file is somebody's work that has not been applied.
+fn is_pending(decision: &Decision, proposals: &[Proposal]) -> bool {
+    let has_text = decision.body.as_ref().is_some_and(|body| !body.trim().is_empty());
+    let is_still_proposed = proposals.iter().any(|proposal| proposal.id == decision.id);
+    decision.verdict != Verdict::Skip && (has_text || is_still_proposed)
+}
+
+/// What was done about the decisions.
+#[derive(Debug, Serialize)]
+#[serde(transparent)]
+pub struct Decided(Edited<Tally>);
+
+#[derive(Debug, Serialize)]
+#[serde(transparent)]
+struct Tally(floppy_consolidate::Outcome);
+
+/// Applies the decisions in a review file.
+pub fn apply_file(session: &Session, file: &Path) -> Result<Decided, Failure> {
+    let decisions = read_review(&review_file::read(session, file)?).map_err(|error| {
+        let message = format!("{}, {error}", file.display());
+        Failure::usage(message, "correct that line; nothing was applied").caused_by(error)
+    })?;
+    apply(session, &decisions)
+}
+
+/// A decision with no text on the proposal that now has this id.
+pub fn decisions(
+    session: &Session,
+    answers: &[(String, Verdict)],
+) -> Result<Vec<Decision>, Failure> {
+    let snapshot = session.snapshot()?;
+    let memory = snapshot.memory();
+    let mut options = options(session, session.site()?, &snapshot);
+    let mut proposals = propose(memory, &options).proposals;
+    // A pass over one half can have a proposal that a better one hides in a pass over all.
+    let usage = Usage::of(memory);
+    let mut halves = usage.halves();
+    let mut decisions = Vec::new();
+    for (id, verdict) in answers {
+        let proposal = loop {
+            if let Some(proposal) = proposals.iter().find(|proposal| proposal.id == *id) {
+                break proposal;
+            }
+            let Some(half) = halves.next() else {
+                return Err(Failure::not_found(
+                    format!("no proposal has the id `{id}`; its notes may have changed since"),
+                    "`floppy consolidate` lists them, each with its id",
+                ));
+            };
+            options.half = Some(half.to_owned());
+            proposals.extend(propose(memory, &options).proposals);
+        };
+        decisions.push(Decision::new(proposal, *verdict));
+    }
+    Ok(decisions)
+}
+
+/// Applies the approved decisions as one operation, and records the declined ones.
+pub fn apply(session: &Session, decisions: &[Decision]) -> Result<Decided, Failure> {
+    session
+        .edit("consolidate", |_, editor| {
+            record(editor.memory())?;
+            Ok(Tally(floppy_consolidate::apply(editor, decisions, session.today())?))
+        })
+        .map(Decided)
+}
+
+/// A file outside the work tree with the body that a merge or a rewrite would start from.
+pub fn draft(session: &Session, proposal: &Proposal) -> Result<PathBuf, Failure> {
+    let snapshot = session.snapshot()?;
+    let memory = snapshot.memory();
+    let notes: Vec<&Note> =
+        proposal.notes.iter().filter_map(|path| memory.note(path.as_str())).collect();
+    let body = match notes[..] {
+        [gone, kept] if proposal.kind == Kind::Merge => floppy_edit::joined_body(kept, &[gone]),
+        _ => notes.first().map(|note| note.body().to_owned()).unwrap_or_default(),
+    };
+    // One name for each place in the list, so that a refused text can be found and drafts do not pile up.
+    let file = session.site()?.state_dir()?.join(format!("consolidate-{}.md", proposal.number));
+    review_file::write(session, &file, &floppy_text::mask_secrets(&body), |_| true)
+        .map(PathBuf::from)
+}
+
+/// One sentence on the last pass, for whoever raises a cap.
+pub(super) fn last_pass(memory: &Memory) -> String {
+    let Some(pass) = Record::of(memory).unwrap_or_default().last_pass().cloned() else {
+        return "No consolidation pass is on record: `floppy consolidate` may have made room."
+            .to_owned();
+    };
+    let half = pass.half.map(|half| format!(" over `{half}`")).unwrap_or_default();
+    let result = match (pass.applied, pass.declined) {
+        (0, 0) => "found nothing".to_owned(),
+        (applied, declined) => format!(
+            "applied {applied}, declined {declined} and gave back {}",
+            count(pass.chars_before.saturating_sub(pass.chars_after), "character")
+        ),
+    };
+    format!("The last consolidation pass, on {}{half}, {result}.", pass.date)
+}
+
+impl fmt::Display for Proposed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Pass { notes, proposals, more, declined, .. } = &self.pass;
+        write_lines(f, proposals)?;
+        match proposals.len() {
+            0 => write!(f, "Nothing to consolidate in {}", count(*notes, "note"))?,
+            shown => write!(f, "{} for {}", count(shown, "proposal"), count(*notes, "note"))?,
+        }
+        if *more > 0 {
+            write!(f, "; `-n` shows {} more", Thousands(*more))?;
+        }
+        if *declined > 0 {
+            write!(f, "; {declined} declined before")?;
+        }
+        match self.operation {
+            Some(_) => writeln!(f, ". The pass is recorded in consolidate.toml.")?,
+            None => writeln!(f, ".")?,
+        }
+        match &self.plan {
+            Some(file) => {
+                writeln!(f, "Answer them in {file}, then run this with `--apply` and that file.")
+            }
+            None if proposals.is_empty() => Ok(()),
+            None => writeln!(
+                f,
+                "Nothing was changed. Answer with `--review`, `--plan FILE`, `--approve ID` or `--decline ID`."
+            ),
+        }
+    }
+}
+
+impl Outcome for Proposed {}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(outcome) = self;
+        for reason in &outcome.refused {
+            writeln!(f, "refused {reason}")?;
+        }
+        writeln!(
+            f,
+            "{} applied, {} declined, {} unanswered.",
+            outcome.applied.len(),
+            outcome.declined.len(),
+            outcome.skipped.len()
+        )?;
+        writeln!(
+            f,
+            "The corpus goes from {} to {}.",
+            Thousands(outcome.chars_before),
+            count(outcome.chars_after, "character")
+        )
+    }
+}
+
+impl fmt::Display for Decided {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Outcome for Decided {
+    fn failed(&self) -> bool {
+        self.0.failed() || !self.0.detail.0.refused.is_empty()
+    }
+}

@@ -1,0 +1,7 @@
+//! The commands that change a memory.
+
+pub mod add;
+pub mod edit;
+pub mod now;
+pub mod undo;
+pub mod wrap;

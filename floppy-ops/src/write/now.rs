@@ -1,0 +1,145 @@
+//! `now`.
+
+use std::fmt;
+
+use floppy_edit::status;
+use floppy_model::{Location, Plan, Text, size};
+use floppy_quota::{Band, Fill};
+use floppy_repo::{Site, StatusFile};
+use serde::Serialize;
+
+use crate::editing::Warning;
+use crate::{Edited, Failure, FailureKind, Outcome, Session};
+
+/// A status file.
+#[derive(Debug, Serialize)]
+pub struct Status {
+    #[serde(flatten)]
+    size: Size,
+    /// A short name for exactly this content.
+    pub rev: String,
+    text: Option<String>,
+}
+
+/// A status file against its cap.
+#[derive(Debug, Serialize)]
+pub struct Size {
+    #[serde(flatten)]
+    location: Location,
+    chars: usize,
+    chars_max: usize,
+}
+
+/// What to do with a section.
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// Give it this text.
+    Set(String),
+    /// Add this text at its end.
+    Append(String),
+    /// Take it out.
+    Remove,
+}
+
+fn locate(session: &Session, which: StatusFile) -> Result<(&Site, Location), Failure> {
+    let site = session.floppy_site("now")?;
+    let Some(location) = site.status_location(which) else {
+        let message = "the status file is outside this repository, and is not trusted";
+        return Err(Failure::new(FailureKind::Untrusted, message, "allow it with `floppy trust`"));
+    };
+    Ok((site, location))
+}
+
+/// The project's status file, or the personal one.
+pub fn read(session: &Session, which: StatusFile) -> Result<Status, Failure> {
+    let (site, location) = locate(session, which)?;
+    let text = site.read(&location)?;
+    let size = Size {
+        location,
+        chars: text.as_ref().map_or(0, Text::size),
+        chars_max: site.config().status_chars_max(),
+    };
+    Ok(Status { size, rev: rev(text.as_ref()), text: text.map(|text| text.as_str().to_owned()) })
+}
+
+fn rev(text: Option<&Text>) -> String {
+    floppy_model::fingerprint(text.map_or("", Text::as_str).as_bytes())
+}
+
+/// Changes one section. Growth past the cap is refused, since every session reads the whole file.
+///
+/// With `if_rev`, a change that loses text is made only to that version of the file.
+pub fn change(
+    session: &Session,
+    which: StatusFile,
+    section: &str,
+    change: &Change,
+    if_rev: Option<&str>,
+) -> Result<Edited<Size>, Failure> {
+    let (site, location) = locate(session, which)?;
+    let transaction = session.begin()?;
+    let current = site.read(&location)?;
+    let old = current.clone().unwrap_or_else(|| "# Now\n".into());
+    let new = match change {
+        Change::Set(text) => status::set(&old, section, text),
+        Change::Append(text) => status::append(&old, section, text),
+        Change::Remove => status::remove(&old, section),
+    }?;
+    let current_rev = rev(current.as_ref());
+    if if_rev.is_some_and(|known| known != current_rev) && loses_a_line(old.as_str(), &new) {
+        let message = format!(
+            "this would replace text in {location}, which is at rev {current_rev}:\n{}",
+            old.as_str()
+        );
+        let hint = "if that text may go, repeat the call with this `rev`";
+        return Err(Failure::new(FailureKind::Conflict, message, hint));
+    }
+    let fill = Fill::new(size(&new), site.config().status_chars_max());
+    let remedy =
+        "drop what is finished with `floppy now rm SECTION`, and turn what lasts into notes";
+    if fill.band() == Band::Over && fill.used > old.size() {
+        return Err(Failure::refused(
+            format!("the characters in {location} would be at {fill}, so nothing was written"),
+            remedy,
+        ));
+    }
+    let mut plan = Plan::new();
+    plan.write(location.clone(), current.as_ref(), &new);
+    session.keep_out_of_git(site, &mut plan)?;
+    let written = transaction.commit(&plan, &format!("now: {section}"))?;
+    let mut warnings = Vec::new();
+    if fill.band() != Band::Clear {
+        warnings.push(Warning::Text(format!("the status file is nearly full; {remedy}")));
+    }
+    Ok(Edited {
+        written,
+        warnings,
+        detail: Size { location, chars: fill.used, chars_max: fill.cap },
+    })
+}
+
+fn loses_a_line(old: &str, new: &str) -> bool {
+    let is_kept = |line: &str| new.lines().any(|kept| kept.trim() == line);
+    old.lines().map(str::trim).any(|line| !line.is_empty() && !is_kept(line))
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.text {
+            Some(text) => writeln!(f, "{}", text.trim_end()),
+            None => writeln!(
+                f,
+                "There is no {} yet. `floppy now set SECTION TEXT` starts it.",
+                self.size.location
+            ),
+        }
+    }
+}
+
+impl Outcome for Status {}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Its characters are at {}.", Fill::new(self.chars, self.chars_max))
+    }
+}
