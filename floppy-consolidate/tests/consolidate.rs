@@ -2,7 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 use floppy_consolidate::{
-    Decision, Kind, Options, Outcome, Record, Verdict, apply, propose, read_review, write_review,
+    Decision, Kind, Options, Outcome, Record, Verdict, apply, find_proposals, propose, read_review,
+    write_review,
 };
 use floppy_edit::Editor;
 use floppy_model::{Date, Memory, Plan};
@@ -161,4 +162,22 @@ fn the_ranking_is_the_same_every_time() {
     let passes = [0; 3].map(|_| propose(&memory(&many), &Options::default()));
     assert!(passes[0].proposals.len() >= 20, "{:?}", passes[0]);
     assert!(passes[0] == passes[1] && passes[1] == passes[2]);
+}
+
+#[test]
+fn an_id_is_found_in_whichever_pass_has_it() {
+    let twin = TWINS.split("=== ").nth(1).unwrap().replace("gateway.md", "=== web/ban.md");
+    let memory = memory(&format!("{TWINS}{twin}"));
+    let mut options = options(&memory);
+    let whole = propose(&memory, &options).proposals;
+    let mut hidden = Vec::new();
+    for half in ["root", "api", "web"] {
+        options.half = Some(half.to_owned());
+        hidden.extend(propose(&memory, &options).proposals);
+    }
+    hidden.retain(|proposal| whole.iter().all(|shown| shown.id != proposal.id));
+    let found = find_proposals(&memory, &options, &[&whole[0].id, &hidden[0].id, "00000000"]);
+    assert_eq!(found.len(), 2);
+    assert_eq!(found[&whole[0].id], whole[0]);
+    assert_eq!(found[&hidden[0].id].notes, hidden[0].notes);
 }

@@ -1,0 +1,26 @@
+//! What a pass is told.
+
+use std::collections::BTreeSet;
+
+use floppy_heat::HeatLog;
+use floppy_model::{Date, RelPath};
+
+use crate::Record;
+
+/// What a pass looks at, and what is known besides the notes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Only proposals with a note in this half or group.
+    pub half: Option<String>,
+    /// The most proposals; all of them if `None`.
+    pub limit: Option<usize>,
+    /// Today's date. Without it no note is stale.
+    pub today: Option<Date>,
+    /// The heat log.
+    pub heat: HeatLog,
+    /// The notes whose cited code has changed.
+    pub drifted: BTreeSet<RelPath>,
+    /// What was declined before.
+    pub record: Record,
+}
