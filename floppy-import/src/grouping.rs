@@ -41,17 +41,14 @@ pub(crate) struct Grouping {
 
 /// A file's own folders, as far as they say what it is about.
 pub(crate) fn folders(format: Format, path: &RelPath) -> Vec<String> {
-    let dir =
-        if format == Format::Letta { path.dir().trim_start_matches("memory") } else { path.dir() };
-    dir.split('/')
-        .filter(|part| !part.is_empty() && !format.is_loose())
-        .map(str::to_owned)
-        .collect()
+    let parts = format.importer().topic_dir(path).split('/');
+    parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
 }
 
 impl Grouping {
     pub(crate) fn of(source: &Source) -> Self {
-        let (memory, mut grouping) = (&source.memory, Self::default());
+        let memory = &source.memory;
+        let mut grouping = Self::default();
         let tree = Tree::new(memory);
         let unrouted = memory.files().iter().filter(|file| {
             file.role() == Role::Index && tree.index(file.path().as_str()).is_none()
@@ -70,7 +67,9 @@ impl Grouping {
             .filter(is_list)
             .collect();
         grouping.indexes = indexes.iter().map(|index| index.path().clone()).collect();
-        indexes.into_iter().for_each(|index| grouping.read(source, index));
+        for index in indexes {
+            grouping.read(source, index);
+        }
         grouping
     }
 

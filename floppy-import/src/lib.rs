@@ -25,19 +25,25 @@
 mod convert;
 mod facts;
 mod fit;
-mod format;
+mod formats;
 mod grouping;
+mod importer;
 mod item;
+mod json;
 mod known;
+mod links;
+mod loose;
 mod personal;
 mod place;
 mod plan;
 mod problems;
+mod review;
 mod source;
 
-pub use facts::{Fact, read_review, write_review};
-pub use format::Format;
+pub use facts::Fact;
+pub use formats::Format;
 pub use known::KnownFacts;
 pub use plan::{Imported, Options, Summary, import};
 pub use problems::{Skipped, SourceError};
+pub use review::{read_review, write_review};
 pub use source::Source;

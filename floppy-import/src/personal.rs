@@ -4,8 +4,6 @@
 
 use floppy_model::Note;
 
-use crate::Format;
-
 /// The words by which other tools' types, entities and folders name a person.
 const PERSON_WORDS: [&str; 14] = [
     "user",
@@ -40,24 +38,21 @@ pub(crate) fn is_personal_heading(title: &str) -> bool {
     ["user", "about me", "about the user", "personal"].iter().any(|start| title.starts_with(start))
 }
 
-pub(crate) fn is_about_a_person(format: Format, note: &Note) -> bool {
-    let written_type = note.value("type").or(note.value("entity_type"));
-    if written_type.is_some_and(is_personal_type) {
-        return true;
-    }
-    let in_folder = |names: &[&str]| {
-        note.path().dir().split('/').any(|dir| names.contains(&dir.to_lowercase().as_str()))
-    };
-    if format == Format::AgentMemory && in_folder(&["user"]) {
-        return true;
-    }
-    // Whoever gave a note one of floppy's own shared types has already decided.
-    if format != Format::Letta && note.note_type().is_some() {
-        return false;
-    }
+/// Whether the source gives a note a type that stands for a person.
+pub(crate) fn has_personal_type(note: &Note) -> bool {
+    note.value("type").or(note.value("entity_type")).is_some_and(is_personal_type)
+}
+
+/// Whether a note's path or headings say that it is about a person.
+pub(crate) fn looks_personal(note: &Note) -> bool {
     let mut parts = note.path().as_str().split('/');
-    let is_letta_human = parts.any(|part| part.to_lowercase().starts_with("human"));
-    is_letta_human || in_folder(&PERSON_FOLDERS) || has_profile(note)
+    let is_human = parts.any(|part| part.to_lowercase().starts_with("human"));
+    is_human || is_in_folder(note, &PERSON_FOLDERS) || has_profile(note)
+}
+
+/// Whether a folder above the note has one of these names, in any letter case.
+pub(crate) fn is_in_folder(note: &Note, names: &[&str]) -> bool {
+    note.path().dir().split('/').any(|dir| names.contains(&dir.to_lowercase().as_str()))
 }
 
 /// Codex keeps what it knows of the person under these headings.

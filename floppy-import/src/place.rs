@@ -1,9 +1,10 @@
 //! Where each imported note goes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use floppy_edit::{EditError, Slug};
 use floppy_index::DEPTH_MAX;
-use floppy_model::{INDEX_FILE, Memory, Note, NoteType, RelPath};
-use std::collections::{BTreeMap, BTreeSet};
+use floppy_model::{INDEX_FILE, Memory, Note, NoteType, RelPath, name_key};
 
 /// Hands out paths that no note has.
 pub(crate) struct Placer<'a> {
@@ -13,10 +14,6 @@ pub(crate) struct Placer<'a> {
     pub(crate) new_folders: BTreeMap<String, String>,
 }
 
-fn folded(name: &str) -> String {
-    name.to_lowercase().replace(['_', ' '], "-")
-}
-
 impl<'a> Placer<'a> {
     pub(crate) fn new(memory: &'a Memory) -> Self {
         let stems = memory
@@ -24,7 +21,7 @@ impl<'a> Placer<'a> {
             .iter()
             .map(|file| file.path().stem())
             .chain(memory.notes().filter_map(Note::name));
-        Self { memory, taken: stems.map(folded).collect(), new_folders: BTreeMap::new() }
+        Self { memory, taken: stems.map(name_key).collect(), new_folders: BTreeMap::new() }
     }
 
     pub(crate) fn place(
@@ -34,13 +31,17 @@ impl<'a> Placer<'a> {
         note_type: NoteType,
     ) -> Result<RelPath, EditError> {
         let private = self.memory.config().private_dir();
-        let is_taken = |slug: &str| self.taken.contains(&folded(slug));
-        let qualified = group
-            .last()
-            .filter(|_| is_taken(wanted.as_str()))
-            .and_then(|folder| Slug::new(&format!(" {folder} {wanted}")).ok());
-        let slug = qualified.as_ref().unwrap_or(wanted).numbered(is_taken);
-        self.taken.insert(folded(slug.as_str()));
+        let is_taken = |slug: &str| self.taken.contains(&name_key(slug));
+        // A name that is taken gets its folder's name before it, and then a number after it.
+        let mut slug = wanted.clone();
+        if is_taken(wanted.as_str())
+            && let Some(folder) = group.last()
+            && let Ok(qualified) = Slug::new(&format!(" {folder} {wanted}"))
+        {
+            slug = qualified;
+        }
+        let slug = slug.numbered(is_taken);
+        self.taken.insert(name_key(slug.as_str()));
         let mut dir =
             if note_type == NoteType::User { format!("{private}/") } else { String::new() };
         for title in group.iter().take(if dir.is_empty() { DEPTH_MAX } else { 0 }) {

@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use floppy_edit::{EditError, Editor, Slug, pointer_for};
 use floppy_index::{NewPointer, escape};
 use floppy_model::{
-    Date, Frontmatter, INDEX_FILE, Note, NoteType, Plan, RelPath, Splice, fingerprint, one_line,
-    splice,
+    Date, Frontmatter, INDEX_FILE, Link, Memory, Note, NoteType, Plan, RelPath, Splice,
+    fingerprint, one_line, splice,
 };
 use floppy_quota::Quota;
 use serde::Serialize;
 
-use crate::convert::{Relinker, parse, with_fields, without_dead_links};
+use crate::convert::{parse, with_fields};
 use crate::grouping::Grouping;
 use crate::item::{Item, items};
+use crate::links::{Relinker, without_dead_links};
 use crate::place::Placer;
 use crate::{Skipped, Source};
 
@@ -68,199 +69,267 @@ pub fn import(
     source: &Source,
     options: &Options,
 ) -> Result<Summary, EditError> {
-    let (memory, grouping) = (editor.memory().clone(), Grouping::of(source));
-    let mut summary = Summary {
-        skipped: [&source.skipped[..], &grouping.skipped].concat(),
-        ..Summary::default()
-    };
-    let mut placer = Placer::new(&memory);
-    let mut earlier: BTreeMap<&str, Vec<&Note>> = BTreeMap::new();
-    memory
-        .notes()
-        .filter_map(|note| Some((note.value(FROM)?, note)))
-        .for_each(|(id, note)| earlier.entry(id).or_default().push(note));
-    for skipped in &mut summary.skipped {
-        let live = earlier
-            .get(skipped.source.as_str())
-            .into_iter()
-            .flatten()
-            .find(|note| note.value(REV).is_some_and(|rev| rev.starts_with(&source.key)));
-        skipped.reason.extend(
-            live.map(|note| format!("; {}, from an earlier import, is still live", note.path())),
-        );
-    }
-    let (mut relinker, mut pending) = (Relinker::new(&source.memory, &memory), Vec::new());
+    let memory = editor.memory().clone();
+    let grouping = Grouping::of(source);
+    let mut run = Import::new(&memory, source, options);
+    run.list_skipped(&grouping);
+    // Every note needs its place before any link can be rewritten.
+    let mut pending = Vec::new();
     for item in items(source, &grouping) {
-        let (key, content) = item.rev.split_once('-').unwrap_or_default();
-        let known = |test: &dyn Fn(&str) -> bool| {
-            earlier
-                .get(item.id.as_str())?
-                .iter()
-                .find(|note| note.value(REV).is_some_and(test))
-                .copied()
-        };
-        let wanted =
-            Slug::new(&format!(" {}", item.note.slug())).or_else(|_| Slug::new("imported note"))?;
-        // A note that was merged into another has lost its marks, but not its name.
-        let heir = || {
-            memory
-                .heirs(wanted.as_str())
-                .into_iter()
-                .find(|heir| heir.value(FROM) != Some(&item.id))
-        };
-        let same = known(&|rev| rev.split('-').nth(1) == Some(content)).or_else(heir);
-        let old = same.or_else(|| known(&|rev| rev.starts_with(key)));
-        let path = old.map_or_else(
-            || placer.place(&wanted, &item.group, source.format.note_type(&item.note)),
-            |old| Ok(old.path().clone()),
-        )?;
-        relinker.homes.insert(item.note.path().clone(), path.clone());
-        let entry = Imported {
-            source: item.id.clone(),
-            private: memory.layout().scope(&path).is_private(),
-            path,
-        };
-        match (same, old) {
-            (Some(_), _) => summary.unchanged += 1,
-            (None, Some(_)) if !options.update => summary.changed.push(entry),
-            (None, Some(old))
-                if !old.value(REV).is_some_and(|rev| rev.ends_with(&words_rev(old))) =>
-            {
-                summary.skipped.push(Skipped::new(&item.id, format!("{} has changed here too: bring the two together by hand, or remove it and import again", entry.path)));
-            }
-            (None, Some(_))
-                if !entry.private && source.format.note_type(&item.note) == NoteType::User =>
-            {
-                summary.skipped.push(Skipped::new(
-                    &item.id,
-                    format!("it is about the user now, so first make {} private", entry.path),
-                ));
-            }
-            _ => pending.push((item, entry, old)),
-        }
+        pending.extend(run.place(item)?);
     }
-    let line_max = Quota::of(&memory).unwrap_or_default().pointer_line_max();
-    let (mut plan, mut pointers) = (Plan::new(), Vec::new());
-    for (item, entry, old) in pending {
-        let mut dead = Vec::new();
-        let (text, pointer) =
-            convert(source, &item, &entry, &relinker, (line_max, options.today), &mut dead);
-        summary.dead_links.extend(dead.into_iter().map(|target| Skipped::new(&item.id, target)));
-        plan.write(&entry.path, old.map(|old| old.text()), &text);
-        pointers.extend(old.is_none().then_some(pointer));
-        if old.is_some() { &mut summary.updated } else { &mut summary.imported }.push(entry);
+    for note in pending {
+        run.write(note);
     }
-    if plan.is_empty() {
-        return Ok(summary);
+    if run.plan.is_empty() {
+        return Ok(run.summary);
     }
-    for (dir, title) in &placer.new_folders {
-        let index =
-            RelPath::resolve(dir, INDEX_FILE).ok_or_else(|| EditError::BadHalf(dir.clone()))?;
-        let inside = summary.imported.iter().filter(|new| new.path.inside(dir).is_some()).take(12);
-        let hook = inside
-            .map(|new| new.path.stem().replace(['-', '_'], " "))
-            .collect::<Vec<_>>()
-            .join(", ");
-        plan.write(&index, None, &format!("# {}\n", escape(title)));
-        pointers.push(NewPointer::new(index, title, &hook));
-    }
-    let after = memory.after(&plan);
-    for path in summary.imported.iter().chain(&summary.updated).map(|new| &new.path) {
-        if let Some((note, text)) =
-            after.document(path.as_str()).zip(without_dead_links(&after, path))
-        {
-            plan.write(path, Some(note.text()), &text);
-        }
-    }
+    run.add_indexes()?;
+    run.drop_dead_links();
+
+    let Import { plan, pointers, mut summary, .. } = run;
     editor.apply(plan)?;
     editor.point(pointers)?;
-    let slugs: BTreeSet<String> = summary
-        .imported
-        .iter()
-        .chain(&summary.updated)
-        .map(|new| new.path.stem().to_owned())
-        .collect();
+    let slugs: BTreeSet<String> = summary.written().map(|path| path.stem().to_owned()).collect();
     summary.quota = crate::fit::fit(editor, |slug| slugs.contains(slug))?;
     // A split has moved some of them.
     for entry in summary.imported.iter_mut().chain(&mut summary.updated) {
-        entry.path = editor
-            .memory()
-            .find(entry.path.stem())
-            .map_or(entry.path.clone(), |note| note.path().clone());
+        if let Some(note) = editor.memory().find(entry.path.stem()) {
+            entry.path = note.path().clone();
+        }
     }
     Ok(summary)
 }
 
-/// The note's text and its pointer.
-fn convert(
-    source: &Source,
-    item: &Item,
-    entry: &Imported,
-    relinker: &Relinker,
-    (line_max, today): (usize, Option<Date>),
-    dead: &mut Vec<String>,
-) -> (String, NewPointer) {
-    let (path, first) = (&entry.path, item.mentions.first());
-    let hooks: Vec<String> = item
-        .mentions
-        .iter()
-        .map(|mention| relinker.relinked(&mention.hook, &mention.index, path, dead))
-        .collect();
-    let note = parse(
-        item.note.path(),
-        relinker.relinked(&item.note.as_str().replace("\r\n", "\n"), &item.file, path, dead),
-    );
-    let text = with_fields(
-        &note,
-        path.stem(),
-        source.format.note_type(&item.note),
-        hooks.first().map(String::as_str),
-        today,
-    );
-    let mut note = parse(path, Frontmatter::set(&text, FROM, &item.id));
-    let pointer = match first.zip(hooks.first()) {
-        Some((mention, hook)) if !hook.is_empty() && !hook.contains("](") => {
-            NewPointer::new(path.clone(), &mention.title, "")
-                .with_markdown(hook)
-                .among(note.note_type())
-        }
-        Some((mention, _)) => {
-            NewPointer::new(path.clone(), &mention.title, note.summary()).among(note.note_type())
-        }
-        None => pointer_for(&note),
-    };
-    let line = if entry.private { String::new() } else { pointer.line(path.dir(), line_max) };
-    for (mention, hook) in item.mentions.iter().zip(&hooks) {
-        let said = one_line(&format!(
-            "{line} {} {} {}",
-            note.summary(),
-            note.body(),
-            path.stem().replace(['-', '_'], " ")
-        ))
-        .to_lowercase();
-        if ![&mention.title, hook].iter().all(|part| said.contains(&part.to_lowercase())) {
-            let dash = if hook.is_empty() { "" } else { " — " };
-            note = parse(
-                path,
-                note.text().appended(&format!("Listed as: {}{dash}{hook}", mention.title), 2),
-            );
-        }
+impl Summary {
+    fn written(&self) -> impl Iterator<Item = &RelPath> {
+        self.imported.iter().chain(&self.updated).map(|entry| &entry.path)
     }
-    let text = Frontmatter::set(note.as_str(), REV, &format!("{}-{}", item.rev, words_rev(&note)));
-    (format!("{}\n", text.trim_end()), pointer)
 }
 
-/// Tells whether anyone has changed an imported note's words. floppy's own moves change only its links.
-fn words_rev(note: &Note) -> String {
-    let unlinked = splice(
-        note.as_str(),
-        note.links()
-            .iter()
-            .filter(|link| link.span().start >= note.body_start())
-            .map(|link| Splice::new(link.target_span(), "")),
-    );
-    fingerprint(
-        one_line(&format!("{} {}", note.summary(), &unlinked[note.body_start()..])).as_bytes(),
-    )[..6]
-        .to_owned()
+/// One import while it is planned.
+struct Import<'a> {
+    memory: &'a Memory,
+    source: &'a Source,
+    options: &'a Options,
+    /// The notes of earlier imports, by what their source called them.
+    earlier: BTreeMap<&'a str, Vec<&'a Note>>,
+    line_max: usize,
+    placer: Placer<'a>,
+    relinker: Relinker<'a>,
+    plan: Plan,
+    pointers: Vec<NewPointer>,
+    summary: Summary,
+}
+
+/// A note that has its place, and is still to be written.
+struct Pending<'a> {
+    item: Item<'a>,
+    entry: Imported,
+    /// The note of an earlier import that it updates.
+    old: Option<&'a Note>,
+}
+
+impl<'a> Import<'a> {
+    fn new(memory: &'a Memory, source: &'a Source, options: &'a Options) -> Self {
+        let mut earlier: BTreeMap<&str, Vec<&Note>> = BTreeMap::new();
+        for note in memory.notes() {
+            if let Some(id) = note.value(FROM) {
+                earlier.entry(id).or_default().push(note);
+            }
+        }
+        Self {
+            memory,
+            source,
+            options,
+            earlier,
+            line_max: Quota::of(memory).unwrap_or_default().pointer_line_max(),
+            placer: Placer::new(memory),
+            relinker: Relinker::new(source, memory),
+            plan: Plan::new(),
+            pointers: Vec::new(),
+            summary: Summary::default(),
+        }
+    }
+
+    /// The note that an earlier import made of `id`, if its `imported_rev` passes `test`.
+    fn earlier_note(&self, id: &str, test: impl Fn(&str) -> bool) -> Option<&'a Note> {
+        self.earlier.get(id)?.iter().copied().find(|note| note.value(REV).is_some_and(&test))
+    }
+
+    fn list_skipped(&mut self, grouping: &Grouping) {
+        for skipped in self.source.skipped.iter().chain(&grouping.skipped) {
+            let mut skipped = skipped.clone();
+            let is_of_this_source = |rev: &str| rev.starts_with(&self.source.key);
+            if let Some(live) = self.earlier_note(&skipped.source, is_of_this_source) {
+                skipped.reason +=
+                    &format!("; {}, from an earlier import, is still live", live.path());
+            }
+            self.summary.skipped.push(skipped);
+        }
+    }
+
+    /// Finds the item's note or a place for it. Gives it back if it is to be written.
+    fn place(&mut self, item: Item<'a>) -> Result<Option<Pending<'a>>, EditError> {
+        let (key, content) = item.rev.split_once('-').unwrap_or_default();
+        let wanted =
+            Slug::new(&format!(" {}", item.note.slug())).or_else(|_| Slug::new("imported note"))?;
+        let mut same = self.earlier_note(&item.id, |rev| rev.split('-').nth(1) == Some(content));
+        if same.is_none() {
+            // A note that was merged into another has lost its marks, but not its name.
+            let heirs = self.memory.heirs(wanted.as_str());
+            same = heirs.into_iter().find(|heir| heir.value(FROM) != Some(&item.id));
+        }
+        let old = same.or_else(|| self.earlier_note(&item.id, |rev| rev.starts_with(key)));
+        let path = match old {
+            Some(old) => old.path().clone(),
+            None => {
+                let note_type = self.source.format.note_type(&item.note);
+                self.placer.place(&wanted, &item.group, note_type)?
+            }
+        };
+        self.relinker.homes.insert(item.note.path().clone(), path.clone());
+        let private = self.memory.layout().scope(&path).is_private();
+        let entry = Imported { source: item.id.clone(), private, path };
+        if same.is_some() {
+            self.summary.unchanged += 1;
+            return Ok(None);
+        }
+        if let Some(old) = old {
+            if !self.options.update {
+                self.summary.changed.push(entry);
+                return Ok(None);
+            }
+            if let Some(reason) = self.obstacle_to_update(old, &item) {
+                self.summary.skipped.push(Skipped::new(&item.id, reason));
+                return Ok(None);
+            }
+        }
+        Ok(Some(Pending { item, entry, old }))
+    }
+
+    /// Why `old` cannot be given the text that `item` has now.
+    fn obstacle_to_update(&self, old: &Note, item: &Item) -> Option<String> {
+        let path = old.path();
+        if has_changed_here(old) {
+            let remedy = "bring the two together by hand, or remove it and import again";
+            return Some(format!("{path} has changed here too: {remedy}"));
+        }
+        let is_personal = self.source.format.note_type(&item.note) == NoteType::User;
+        if is_personal && !old.scope().is_private() {
+            return Some(format!("it is about the user now, so first make {path} private"));
+        }
+        None
+    }
+
+    fn write(&mut self, Pending { item, entry, old }: Pending) {
+        let mut dead = Vec::new();
+        let (text, pointer) = self.convert(&item, &entry, &mut dead);
+        self.summary
+            .dead_links
+            .extend(dead.into_iter().map(|target| Skipped::new(&item.id, target)));
+        self.plan.write(&entry.path, old.map(|old| old.text()), &text);
+        if old.is_some() {
+            self.summary.updated.push(entry);
+        } else {
+            self.pointers.push(pointer);
+            self.summary.imported.push(entry);
+        }
+    }
+
+    /// The note's text and its pointer. `dead` gets the target of each link that leads nowhere.
+    fn convert(
+        &self,
+        item: &Item,
+        entry: &Imported,
+        dead: &mut Vec<String>,
+    ) -> (String, NewPointer) {
+        let path = &entry.path;
+        let mut hooks = Vec::new();
+        for mention in item.mentions {
+            hooks.push(self.relinker.relinked(&mention.hook, &mention.index, path, dead));
+        }
+        let text = item.note.as_str().replace("\r\n", "\n");
+        let note = parse(item.note.path(), self.relinker.relinked(&text, &item.file, path, dead));
+        let note_type = self.source.format.note_type(&item.note);
+        let first_hook = hooks.first().map(String::as_str);
+        let text = with_fields(&note, path.stem(), note_type, first_hook, self.options.today);
+        let mut note = parse(path, Frontmatter::set(&text, FROM, &item.id));
+        let pointer = match item.mentions.first().zip(first_hook) {
+            Some((mention, hook)) => listed_pointer(&note, &mention.title, hook),
+            None => pointer_for(&note),
+        };
+        // What an index said of the note, and its pointer has no room for, goes into the note.
+        let line =
+            if entry.private { String::new() } else { pointer.line(path.dir(), self.line_max) };
+        let slug_words = path.stem().replace(['-', '_'], " ");
+        for (mention, hook) in item.mentions.iter().zip(&hooks) {
+            let said = format!("{line} {} {} {slug_words}", note.summary(), note.body());
+            let said = one_line(&said).to_lowercase();
+            if ![&mention.title, hook].iter().all(|part| said.contains(&part.to_lowercase())) {
+                let dash = if hook.is_empty() { "" } else { " — " };
+                let listed = format!("Listed as: {}{dash}{hook}", mention.title);
+                note = parse(path, note.text().appended(&listed, 2));
+            }
+        }
+        let text = Frontmatter::set(
+            note.as_str(),
+            REV,
+            &format!("{}-{}", item.rev, words_rev(&note, note.links())),
+        );
+        (format!("{}\n", text.trim_end()), pointer)
+    }
+
+    /// Gives each new folder an index, and a pointer that names its first notes.
+    fn add_indexes(&mut self) -> Result<(), EditError> {
+        const NAMED: usize = 12;
+        for (dir, title) in &self.placer.new_folders {
+            let index =
+                RelPath::resolve(dir, INDEX_FILE).ok_or_else(|| EditError::BadHalf(dir.clone()))?;
+            let inside = self.summary.imported.iter().filter(|new| new.path.inside(dir).is_some());
+            let names: Vec<String> =
+                inside.take(NAMED).map(|new| new.path.stem().replace(['-', '_'], " ")).collect();
+            self.plan.write(&index, None, &format!("# {}\n", escape(title)));
+            self.pointers.push(NewPointer::new(index, title, &names.join(", ")));
+        }
+        Ok(())
+    }
+
+    fn drop_dead_links(&mut self) {
+        let after = self.memory.after(&self.plan);
+        for path in self.summary.written() {
+            if let Some(note) = after.document(path.as_str())
+                && let Some(text) = without_dead_links(&after, path)
+            {
+                self.plan.write(path, Some(note.text()), &text);
+            }
+        }
+    }
+}
+
+/// The pointer for a note that the source's index listed. A hook with a link gives way to the summary.
+fn listed_pointer(note: &Note, title: &str, hook: &str) -> NewPointer {
+    let path = note.path().clone();
+    let pointer = if hook.is_empty() || hook.contains("](") {
+        NewPointer::new(path, title, note.summary())
+    } else {
+        NewPointer::new(path, title, "").with_markdown(hook)
+    };
+    pointer.among(note.note_type())
+}
+
+/// Whether anyone has changed an imported note's words.
+fn has_changed_here(note: &Note) -> bool {
+    let Some(rev) = note.value(REV) else { return true };
+    // Earlier versions of floppy counted the path of an HTML link among the words.
+    let outside_html = note.links().iter().filter(|link| !link.is_html());
+    !rev.ends_with(&words_rev(note, note.links())) && !rev.ends_with(&words_rev(note, outside_html))
+}
+
+/// A fingerprint of a note's words without the targets of `links`, which floppy's own moves change.
+fn words_rev<'a>(note: &Note, links: impl IntoIterator<Item = &'a Link>) -> String {
+    let in_body = links.into_iter().filter(|link| link.span().start >= note.body_start());
+    let unlinked = splice(note.as_str(), in_body.map(|link| Splice::new(link.target_span(), "")));
+    let words = one_line(&format!("{} {}", note.summary(), &unlinked[note.body_start()..]));
+    fingerprint(words.as_bytes())[..6].to_owned()
 }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_model::{File, Layout, Memory, RelPath, Text, Unreadable, fingerprint};
-use serde::Deserialize;
 
-use crate::{Fact, Format, Skipped, SourceError, facts};
+use crate::importer::Export;
+use crate::loose::{self, LooseFacts};
+use crate::{Fact, Format, Skipped, SourceError};
 
 /// A memory that another tool wrote.
 #[derive(Clone, Debug)]
@@ -22,39 +23,6 @@ pub struct Source {
     pub(crate) skipped: Vec<Skipped>,
 }
 
-#[derive(Deserialize)]
-struct Export {
-    files: Vec<ExportedFile>,
-}
-
-#[derive(Deserialize)]
-struct ExportedFile {
-    path: String,
-    text: String,
-}
-
-/// agent-memory escapes the quotes in a quoted value and not its backslashes, so `"C:\temp"` has no tab.
-fn with_backslashes(file: &File) -> File {
-    let Some((note, header)) =
-        file.note().and_then(|note| Some((note, note.frontmatter()?.span().end)))
-    else {
-        return file.clone();
-    };
-    let lines = note.as_str()[..header].split_inclusive('\n').map(|line| {
-        match line.split_once(": \"").and_then(|(key, rest)| Some((key, rest.rsplit_once('"')?))) {
-            Some((key, (value, end))) => {
-                format!("{key}: \"{}\"{end}", value.replace('\\', r"\\").replace(r#"\\""#, r#"\""#))
-            }
-            None => line.to_owned(),
-        }
-    });
-    File::parse(
-        &Layout::plain(),
-        file.path().clone(),
-        Ok((lines.collect::<String>() + &note.as_str()[header..]).into()),
-    )
-}
-
 impl Source {
     /// From a folder's files. `origin` is any text that is the same each time this source is read, such as its path.
     pub fn of_folder(
@@ -62,51 +30,32 @@ impl Source {
         files: impl IntoIterator<Item = (RelPath, Result<Vec<u8>, Unreadable>)>,
         format: Option<Format>,
     ) -> Self {
-        let (layout, files) = (Layout::plain(), Vec::from_iter(files));
+        let files = Vec::from_iter(files);
         let paths: BTreeSet<RelPath> = files.iter().map(|(path, _)| path.clone()).collect();
-        let (mut ids, mut parsed) = (BTreeMap::new(), Vec::new());
-        for (path, bytes) in files {
-            let as_markdown = path.as_str().strip_suffix(".mdc").and_then(|stem| {
-                [format!("{stem}.md"), format!("{stem}-rule.md")]
-                    .iter()
-                    .filter_map(|name| RelPath::new(name).ok())
-                    .find(|name| !paths.contains(name))
-            });
-            ids.extend(as_markdown.clone().map(|new| (new, path.to_string())));
-            parsed.push(File::parse(&layout, as_markdown.unwrap_or(path), bytes));
+        let mut ids = BTreeMap::new();
+        let mut parsed = Vec::new();
+        for (mut path, bytes) in files {
+            if let Some(markdown) = markdown_path(&path, &paths) {
+                ids.insert(markdown.clone(), path.to_string());
+                path = markdown;
+            }
+            parsed.push(File::parse(&Layout::plain(), path, bytes));
         }
-        let all = Memory::new(layout.clone(), parsed);
-        let (format, mut skipped) = (format.unwrap_or_else(|| Format::of_folder(&all)), Vec::new());
-        let kept = all.files().iter().filter(|file| {
-            let secret = file.note().and_then(|note| {
-                floppy_text::find_secrets(note.as_str())
-                    .pop()
-                    .map(|secret| (note.text().position(secret.span.start).line, secret.kind))
-            });
-            let reason = (format.exclusion(file.path(), file.note()).map(str::to_owned))
-                .or_else(|| file.unreadable().map(ToString::to_string))
-                .or_else(|| (!file.path().is_markdown()).then(|| "it is not markdown".to_owned()))
-                .or_else(|| {
-                    secret.map(|(line, kind)| format!("line {line} holds a secret ({kind})"))
-                })
-                .or_else(|| {
-                    file.note()
-                        .filter(|note| note.as_str().trim().is_empty())
-                        .map(|_| "it is empty".to_owned())
-                });
+        let folder = Memory::new(Layout::plain(), parsed);
+        let format = format.unwrap_or_else(|| Format::of_folder(&folder));
+        let mut kept = Vec::new();
+        let mut skipped = Vec::new();
+        for file in folder.files() {
             let name = ids.get(file.path()).map_or(file.path().as_str(), String::as_str);
-            reason.map(|reason| skipped.push(Skipped::new(name, reason))).is_none()
-        });
-        let kept: Vec<File> =
-            kept.map(|file| {
-                if format == Format::AgentMemory { with_backslashes(file) } else { file.clone() }
-            })
-            .collect();
-        let memory = Memory::new(layout, kept);
+            match exclusion(format, file) {
+                Some(reason) => skipped.push(Skipped::new(name, reason)),
+                None => kept.push(format.importer().repaired(file)),
+            }
+        }
         Self {
             format,
             key: fingerprint(origin.as_bytes())[..6].to_owned(),
-            memory,
+            memory: Memory::new(Layout::plain(), kept),
             ids,
             revs: BTreeMap::new(),
             facts: Vec::new(),
@@ -114,65 +63,61 @@ impl Source {
         }
     }
 
-    /// From one JSON or JSONL file: Mem0's, the MCP server's, or an agent-memory export.
+    /// From one JSON or JSONL file: loose facts, or the export of a whole store.
     pub fn of_json(origin: &str, text: &str, format: Option<Format>) -> Result<Self, SourceError> {
-        if format.is_none_or(|format| format == Format::AgentMemory) {
-            match serde_json::from_str::<Export>(text) {
-                Ok(export) => return Ok(Self::of_export(origin, export)),
-                Err(error) if format.is_some() => return Err(SourceError::new(None, error)),
-                Err(_) => {}
+        for tried in Format::ALL.iter().filter(|tried| format.is_none_or(|asked| asked == **tried))
+        {
+            match tried.importer().read_export(text) {
+                Some(Ok(export)) => return Ok(Self::of_export(origin, export, *tried)),
+                Some(Err(error)) if format.is_some() => return Err(error),
+                _ => {}
             }
         }
-        let (format, mut facts, skipped) = facts::read(text, format)?;
+        let LooseFacts { format: found, mut facts, skipped } = loose::read(text)?;
+        let format = format.filter(|asked| asked.is_loose()).unwrap_or(found);
         // A fact's id is the same in every export, whatever the file is called.
-        facts
-            .iter_mut()
-            .for_each(|fact| fact.rev = format!("{format}-{}", fingerprint(fact.text.as_bytes())));
+        for fact in &mut facts {
+            fact.rev = format!("{format}-{}", fingerprint(fact.text.as_bytes()));
+        }
         Ok(Self::of_facts(facts, format).with_skipped(skipped))
     }
 
     /// From facts, such as the approved ones of a review file.
     pub fn of_facts(facts: Vec<Fact>, format: Format) -> Self {
-        let (mut source, mut files) = (Self::of_folder("", [], Some(format)), Vec::new());
+        let mut source = Self::of_folder("", [], Some(format));
+        let mut files = Vec::new();
         for (number, fact) in facts.into_iter().enumerate() {
-            let (slug, text) = fact.as_note();
-            // Each has a folder of its own, since two may want one slug.
-            let file = RelPath::new(&format!("{number:07}/{slug}.md"))
-                .map(|path| File::parse(&Layout::plain(), path, Ok(text.clone().into())));
-            match (
-                floppy_text::find_secrets(&format!("{}\n{text}", fact.text)).pop(),
-                file.ok().filter(|file| file.note().is_some()),
-            ) {
-                (Some(secret), _) => source
-                    .skipped
-                    .push(Skipped::new(&fact.id, format!("it holds a secret ({})", secret.kind))),
-                (None, None) => {
-                    source.skipped.push(Skipped::new(&fact.id, "it is too large, or is not text"))
-                }
-                (None, Some(file)) => {
+            match fact_file(number, &fact) {
+                Ok(file) => {
                     source.ids.insert(file.path().clone(), fact.id.clone());
                     source.revs.insert(file.path().clone(), fact.rev.clone());
                     source.facts.push(fact);
                     files.push(file);
                 }
+                Err(reason) => source.skipped.push(Skipped::new(&fact.id, reason)),
             }
         }
         Self { memory: Memory::new(Layout::plain(), files), ..source }
     }
 
-    fn of_export(origin: &str, export: Export) -> Self {
-        let (mut files, mut skipped) = (Vec::new(), Vec::new());
-        for ExportedFile { path, text } in export.files {
+    fn of_export(origin: &str, export: Export, format: Format) -> Self {
+        let mut files = BTreeMap::new();
+        let mut skipped = Vec::new();
+        for (path, text) in export {
             match RelPath::new(&path) {
-                Ok(inside) if files.iter().any(|(known, _)| *known == inside) => {
-                    skipped.push(Skipped::new(path, "the export has this path twice"))
+                Ok(inside) if files.contains_key(&inside) => {
+                    skipped.push(Skipped::new(path, "the export has this path twice"));
                 }
-                Ok(inside) if !inside.as_str().starts_with('.') => files
-                    .push((inside, Text::decode(text.into_bytes()).map(|text| text.to_bytes()))),
+                Ok(inside) if !inside.as_str().starts_with('.') => {
+                    files.insert(
+                        inside,
+                        Text::decode(text.into_bytes()).map(|text| text.to_bytes()),
+                    );
+                }
                 _ => skipped.push(Skipped::new(path, "it is hidden, or its path leaves the store")),
             }
         }
-        Self::of_folder(origin, files, Some(Format::AgentMemory)).with_skipped(skipped)
+        Self::of_folder(origin, files, Some(format)).with_skipped(skipped)
     }
 
     fn with_skipped(mut self, skipped: Vec<Skipped>) -> Self {
@@ -199,4 +144,52 @@ impl Source {
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
     }
+}
+
+/// A free name with `.md` for a file that ends in `.mdc`.
+fn markdown_path(path: &RelPath, taken: &BTreeSet<RelPath>) -> Option<RelPath> {
+    let stem = path.as_str().strip_suffix(".mdc")?;
+    let names = [format!("{stem}.md"), format!("{stem}-rule.md")];
+    names.iter().filter_map(|name| RelPath::new(name).ok()).find(|name| !taken.contains(name))
+}
+
+/// Why a file of the source is left out.
+fn exclusion(format: Format, file: &File) -> Option<String> {
+    let status = file.note().and_then(|note| note.value("status"));
+    if status.is_some_and(|status| status.eq_ignore_ascii_case("invalid")) {
+        return Some("the source marks it as invalid".to_owned());
+    }
+    if let Some(reason) = format.importer().exclusion(file) {
+        return Some(reason.to_owned());
+    }
+    if let Some(reason) = file.unreadable() {
+        return Some(reason.to_string());
+    }
+    if !file.path().is_markdown() {
+        return Some("it is not markdown".to_owned());
+    }
+    let note = file.note()?;
+    if let Some(secret) = floppy_text::find_secrets(note.as_str()).pop() {
+        let line = note.text().position(secret.span.start).line;
+        return Some(format!("line {line} holds a secret ({})", secret.kind));
+    }
+    if note.as_str().trim().is_empty() {
+        return Some("it is empty".to_owned());
+    }
+    None
+}
+
+/// The note for a fact, or why it is left out. Each has its own folder, since two may want one slug.
+fn fact_file(number: usize, fact: &Fact) -> Result<File, String> {
+    let (slug, text) = fact.as_note();
+    if let Some(secret) = floppy_text::find_secrets(&format!("{}\n{text}", fact.text)).pop() {
+        return Err(format!("it holds a secret ({})", secret.kind));
+    }
+    if let Ok(path) = RelPath::new(&format!("{number:07}/{slug}.md")) {
+        let file = File::parse(&Layout::plain(), path, Ok(text.into()));
+        if file.note().is_some() {
+            return Ok(file);
+        }
+    }
+    Err("it is too large, or is not text".to_owned())
 }

@@ -202,6 +202,31 @@ fn json_values_stay_text_and_damage_is_listed() {
     assert!(Source::of_json("", "{\n\"results\": [\n{\"memory\": \"cut\"}\n", None).is_err());
 }
 
+#[test]
+fn each_form_of_link_follows_its_note() {
+    let source = folder(
+        "=== a.md\n[[db/Pool Size#Why]] ![[Pool Size#Why]] [r](/work/db/Pool%20Size.md#why) <a href=\"work/db/Pool Size.md\">h</a> [c](cafe\u{301}.md) <a href=\"gone.md\">g</a>\n=== work/db/Pool Size.md\n# Why\n=== caf\u{e9}.md\nFact.\n",
+    );
+    let (after, summary) = fresh(&source);
+    assert_eq!(
+        after.find("a").unwrap().body(),
+        "[[pool-size#Why|db/Pool Size]] ![[pool-size#Why|Pool Size]] [r](work/db/pool-size.md#why) <a href=\"work/db/pool-size.md\">h</a> [c](cafe.md) g (gone.md)\n"
+    );
+    assert_eq!(summary.dead_links.len(), 1);
+}
+
+#[test]
+fn each_format_has_one_name_in_flags_and_in_json() {
+    for name in Format::NAMES {
+        let format: Format = name.parse().unwrap();
+        assert_eq!(format.to_string(), *name);
+        assert_eq!(serde_json::to_value(format).unwrap(), *name);
+    }
+    assert_eq!("Claude_Code".parse(), Ok(Format::Claude));
+    assert_eq!("tigerless".parse(), Ok(Format::AgentMemory));
+    assert!("notion".parse::<Format>().unwrap_err().to_string().contains("basic-memory"));
+}
+
 proptest! {
     #![proptest_config(floppy_testing::seeded(300))]
 

@@ -42,12 +42,15 @@ pub(crate) enum SetUp {
     Man,
 }
 
+fn format_help() -> String {
+    format!("Its format: {}", floppy_import::Format::NAMES.join(", "))
+}
+
 #[derive(clap::Args)]
 pub(crate) struct ImportArgs {
     /// A folder or a file; without it, this repository's Claude Code auto-memory
     source: Option<PathBuf>,
-    /// Its format: claude, basic-memory, letta, agent-memory, mem0, mcp or markdown
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", help = format_help())]
     from: Option<floppy_import::Format>,
     /// Take the notes that have changed in the source since the last import
     #[arg(long)]
