@@ -65,7 +65,7 @@ impl Editor<'_> {
     pub fn add(&mut self, draft: &Draft) -> Result<RelPath, EditError> {
         let memory = self.memory();
         let mut note = self.drafted(draft, &draft.slug)?;
-        let mut rival = self.occupant(note.path(), None);
+        let mut rival = self.name_clash(note.path(), None);
         if let Some(title) = draft.given_title() {
             if let Some(titled) = with_title(memory, title).first() {
                 rival = memory.file(titled.path().as_str());

@@ -106,7 +106,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The file, other than `own`, that a new note at `path` would overwrite or be confused with.
-    pub(crate) fn occupant(&self, path: &RelPath, own: Option<&RelPath>) -> Option<&File> {
+    pub(crate) fn name_clash(&self, path: &RelPath, own: Option<&RelPath>) -> Option<&File> {
         let files = self
             .memory
             .files()

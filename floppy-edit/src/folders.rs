@@ -8,6 +8,7 @@ use crate::{EditError, Slug};
 
 /// A scope and a half. What is not given stays as it is, or for a new note is the memory's root.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(alias = "Destination")]
 #[non_exhaustive]
 pub struct Whereabouts {
     /// The scope.
@@ -52,13 +53,17 @@ fn folder(memory: &Memory, mut dir: String, half: &str) -> Option<String> {
     if half.starts_with('/') {
         return None;
     }
-    for part in half.split('/').filter(|part| !matches!(*part, "" | ".") && half != "root") {
-        let folders = memory
-            .files()
-            .iter()
-            .filter_map(|file| Some(file.path().inside(&dir)?.split_once('/')?.0));
+    if half == "root" {
+        return Some(dir);
+    }
+    for part in half.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        let files = memory.files().iter();
+        let folders = files.filter_map(|file| Some(file.path().inside(&dir)?.split_once('/')?.0));
         let known = folders.filter(|name| is_same(name, part)).max_by_key(|name| *name == part);
-        let name = known.map(str::to_owned).or_else(|| folder_name(part))?;
+        let name = match known {
+            Some(name) => name.to_owned(),
+            None => folder_name(part)?,
+        };
         dir = RelPath::resolve(&dir, &name)?.to_string();
     }
     Some(dir)
@@ -67,11 +72,12 @@ fn folder(memory: &Memory, mut dir: String, half: &str) -> Option<String> {
 /// A folder's name is no YAML value and no file of floppy's, so only devices are renamed.
 pub(crate) fn folder_name(title: &str) -> Option<String> {
     let slug = Slug::new(title).ok()?;
-    let is_device = |name: &&str| {
+    let is_device = |name: &str| {
         ["con", "prn", "aux", "nul", "com", "lpt"]
             .contains(&name.trim_end_matches(char::is_numeric))
     };
-    let bare =
-        slug.as_str().strip_suffix("-note").filter(|bare| is_same(bare, title) && !is_device(bare));
-    Some(bare.unwrap_or(slug.as_str()).to_owned())
+    match slug.as_str().strip_suffix("-note") {
+        Some(bare) if is_same(bare, title) && !is_device(bare) => Some(bare.to_owned()),
+        _ => Some(slug.to_string()),
+    }
 }

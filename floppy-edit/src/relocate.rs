@@ -32,15 +32,15 @@ impl Editor<'_> {
         &mut self,
         from: &RelPath,
         slug: Option<&Slug>,
-        whereabouts: &Whereabouts,
+        destination: &Whereabouts,
     ) -> Result<RelPath, EditError> {
         let old = self.note(from)?;
         let to =
-            whereabouts.path(self.memory(), Some(from), slug.map_or(old.slug(), Slug::as_str))?;
+            destination.path(self.memory(), Some(from), slug.map_or(old.slug(), Slug::as_str))?;
         if to == *from {
             return Ok(to);
         }
-        if let Some(taken) = self.occupant(&to, Some(from)) {
+        if let Some(taken) = self.name_clash(&to, Some(from)) {
             return Err(EditError::Occupied(taken.path().clone()));
         }
         if self.memory().layout().role(&to) != Role::Note {

@@ -60,8 +60,8 @@ pub(crate) fn route(
 ) -> Result<Plan, EditError> {
     let mut by_dir: BTreeMap<String, Vec<NewPointer>> = BTreeMap::new();
     for pointer in pointers.into_iter().filter(|pointer| is_routed(memory, pointer.target())) {
-        let (dir, is_index) =
-            (pointer.target().dir(), memory.layout().role(pointer.target()) == Role::Index);
+        let dir = pointer.target().dir();
+        let is_index = memory.layout().role(pointer.target()) == Role::Index;
         by_dir
             .entry(if is_index { parent_dir(dir) } else { dir }.to_owned())
             .or_default()
@@ -132,7 +132,8 @@ impl Editor<'_> {
         {
             return Ok(());
         }
-        let (tree, mut step) = (Tree::new(memory), Plan::new());
+        let tree = Tree::new(memory);
+        let mut step = Plan::new();
         let mut pointers = BTreeSet::new();
         for above in tree.listing(index.path()) {
             let lines: Vec<_> =
@@ -144,16 +145,14 @@ impl Editor<'_> {
             );
             step.write(above.path(), Some(above.document().text()), &text);
         }
-        let is_mentioned = memory.documents().any(|document| {
-            let mut links = document.links().iter().filter(|link| {
-                memory
-                    .linked_file(document.path(), link)
-                    .is_some_and(|file| file.path() == index.path())
-            });
-            links.any(|link| !pointers.contains(&(document.path(), link.span().start)))
-        });
-        if is_mentioned {
-            return Ok(());
+        for document in memory.documents() {
+            for link in document.links() {
+                let target = memory.linked_file(document.path(), link);
+                let is_pointer = pointers.contains(&(document.path(), link.span().start));
+                if target.is_some_and(|file| file.path() == index.path()) && !is_pointer {
+                    return Ok(());
+                }
+            }
         }
         step.delete(index.path(), index.text());
         self.apply(step)?;

@@ -106,7 +106,8 @@ impl<'a> Tree<'a> {
         };
         let mut tops: Vec<&Index> = self.indexes.iter().collect();
         tops.sort_by_key(|index| (!is_root(index), index.path().depth()));
-        let (mut seen, mut visits) = (HashSet::default(), Vec::new());
+        let mut seen = HashSet::default();
+        let mut visits = Vec::new();
         for top in tops {
             let mut pending = vec![Visit { index: top, depth: 0, reachable: is_root(top) }];
             while let Some(visit) = pending.pop() {

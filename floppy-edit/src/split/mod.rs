@@ -12,9 +12,9 @@ use floppy_model::{INDEX_FILE, Memory, Plan, ROUTER_FILE, RelPath};
 use floppy_quota::Quota;
 use steps::Group;
 
+use crate::folders::folder_name;
 use crate::repairs::{Fate, rebased_part};
 use crate::route::index_of;
-use crate::whereabouts::folder_name;
 use crate::{EditError, Editor};
 
 /// The pointers in an index where no quota says otherwise.
