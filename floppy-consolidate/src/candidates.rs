@@ -30,11 +30,12 @@ pub(crate) fn candidates(profiles: &Profiles) -> Vec<(usize, usize)> {
 fn partners(keys: &[Vec<(Term, f32)>], most: usize) -> Vec<(usize, usize)> {
     let mut holders: HashMap<Term, Vec<(usize, f32)>> = HashMap::default();
     for (number, terms) in keys.iter().enumerate() {
-        terms
-            .iter()
-            .for_each(|(term, weight)| holders.entry(*term).or_default().push((number, *weight)));
+        for (term, weight) in terms {
+            holders.entry(*term).or_default().push((number, *weight));
+        }
     }
-    let (mut pairs, mut sums) = (Vec::new(), vec![0.0_f32; keys.len()]);
+    let mut pairs = Vec::new();
+    let mut sums = vec![0.0_f32; keys.len()];
     for (number, terms) in keys.iter().enumerate() {
         let mut met: Vec<usize> = Vec::new();
         for (term, weight) in terms {
@@ -43,7 +44,9 @@ fn partners(keys: &[Vec<(Term, f32)>], most: usize) -> Vec<(usize, usize)> {
             for (other, theirs) in
                 holding.iter().skip(own.saturating_sub(WINDOW)).take(2 * WINDOW + 1)
             {
-                met.extend((sums[*other] == 0.0).then_some(*other));
+                if sums[*other] == 0.0 {
+                    met.push(*other);
+                }
                 sums[*other] += weight * theirs;
             }
         }

@@ -87,10 +87,9 @@ pub fn apply(
     let before = editor.memory().clone();
     let known = Record::of(&before)
         .map_err(|_| floppy_edit::EditError::Damaged(RelPath::fixed(Record::FILE)))?;
-    let (mut outcome, mut record) = (
-        Outcome { chars_before: Usage::of(&before).chars(None), ..Outcome::default() },
-        Record::default(),
-    );
+    let mut outcome =
+        Outcome { chars_before: Usage::of(&before).chars(None), ..Outcome::default() };
+    let mut record = Record::default();
     let mut rewritten = BTreeSet::new();
     for decision in decisions {
         let id = decision.id.clone();
@@ -108,13 +107,16 @@ pub fn apply(
                     date: Some(today),
                     reason: filled(&decision.reason),
                 };
-                record.declined.extend((!known.is_declined(&declined.id)).then_some(declined));
+                if !known.is_declined(&declined.id) {
+                    record.declined.push(declined);
+                }
                 outcome.declined.push(id);
             }
         }
     }
     outcome.chars_after = Usage::of(editor.memory()).chars(None);
-    let (applied, declined) = (outcome.applied.len(), record.declined.len());
+    let applied = outcome.applied.len();
+    let declined = record.declined.len();
     // Only a quota has a use for the passes, and a plain folder has none.
     if applied + declined > 0 && !before.layout().is_plain() {
         record.pass.push(PastPass {

@@ -33,7 +33,8 @@ fn sentences(body: &str) -> Vec<(&str, HashSet<&str>)> {
 
 /// One line with the changed words marked if they are few, or else both versions.
 fn lines(old: &str, new: &str) -> String {
-    let (old, new) = (clip(old, LINE_CHARS_MAX), clip(new, LINE_CHARS_MAX));
+    let old = clip(old, LINE_CHARS_MAX);
+    let new = clip(new, LINE_CHARS_MAX);
     let diff = TextDiff::from_words(&*old, &*new);
     if diff.ops().len() > 7 || diff.ratio() < 0.7 {
         return format!("- {old}\n+ {new}\n");

@@ -100,7 +100,9 @@ impl<'a> Profiles<'a> {
         };
         let mut weights: Vec<(Term, f32)> = sorted.chunk_by(Term::eq).map(weight).collect();
         let length = weights.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
-        weights.iter_mut().for_each(|(_, weight)| *weight /= length);
+        for (_, weight) in &mut weights {
+            *weight /= length;
+        }
         Vector(weights)
     }
 }
@@ -109,11 +111,9 @@ impl<'a> Profiles<'a> {
 fn template_lines<'a>(notes: &[&'a Note]) -> HashSet<&'a str> {
     let mut counts: HashMap<&str, usize> = HashMap::default();
     for body in notes.iter().map(|note| note.body().trim()).collect::<HashSet<_>>() {
-        body.lines()
-            .map(str::trim)
-            .collect::<HashSet<_>>()
-            .into_iter()
-            .for_each(|line| *counts.entry(line).or_default() += 1);
+        for line in body.lines().map(str::trim).collect::<HashSet<_>>() {
+            *counts.entry(line).or_default() += 1;
+        }
     }
     counts.into_iter().filter(|(_, notes)| *notes >= TEMPLATE_NOTES).map(|(line, _)| line).collect()
 }
@@ -141,12 +141,15 @@ fn bags(analyzer: &mut Analyzer, note: &Note, template: &HashSet<&str>) -> [Vec<
     );
     let lines =
         unlinked[note.body_start()..].lines().filter(|line| !template.contains(line.trim()));
-    let (mut text, mut names) = (title.repeat(TITLE_WEIGHT), Vec::new());
+    let mut text = title.repeat(TITLE_WEIGHT);
+    let mut names = Vec::new();
     for token in
         lines.flat_map(|line| analyzer.tokens(line)).filter(|token| token.kind.is_telling())
     {
         text.push(token.term);
-        names.extend((token.kind == TokenKind::Whole).then_some(token.term));
+        if token.kind == TokenKind::Whole {
+            names.push(token.term);
+        }
     }
     for cited in note.values("cites") {
         let term = analyzer.term(&cited.split([':', '@']).next().unwrap_or(cited).to_lowercase());

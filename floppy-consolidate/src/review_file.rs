@@ -24,8 +24,8 @@ pub fn write_review(proposals: &[Proposal]) -> String {
         let comment: String = shown.lines().map(|line| format!("# {line}\n")).collect();
         let notes =
             Value::from(proposal.notes.iter().map(|path| path.as_str()).collect::<Vec<_>>());
-        let (kind, revs) =
-            (format!("{:?}", proposal.kind).to_lowercase(), Value::from(proposal.revs.clone()));
+        let kind = format!("{:?}", proposal.kind).to_lowercase();
+        let revs = Value::from(proposal.revs.clone());
         let texts = if proposal.kind == Kind::Delete {
             ""
         } else {

@@ -1,6 +1,6 @@
 //! Whether a note's own words say that it takes another's place.
 
-use floppy_model::{LinkKind, Memory, Note};
+use floppy_model::{Memory, Note};
 
 /// Just before a link, these say that the linked note is the old one.
 const RETIRES: [&str; 12] = [
@@ -42,46 +42,53 @@ pub(crate) struct Succession {
 
 /// What says that `new` takes the place of `old`.
 pub(crate) fn succession(memory: &Memory, old: &Note, new: &Note) -> Option<Succession> {
-    [(old, new, "superseded_by", &IS_RETIRED), (new, old, "supersedes", &RETIRES)]
-        .into_iter()
-        .find_map(|(from, to, key, cues)| {
-            let links = from.links().iter().filter(|link| {
-                memory
-                    .linked_note(from.path(), link)
-                    .is_some_and(|linked| linked.path() == to.path())
-            });
-            links.into_iter().find_map(|link| {
-                let (start, text) = (link.span().start, from.as_str());
-                let line = from.text().position(start).line;
-                if link.kind() == LinkKind::Relation {
-                    let is_declared =
-                        from.field(key).is_some_and(|field| field.span().contains(&start));
-                    return is_declared.then(|| Succession {
-                        is_declared,
-                        reason: format!("{}:{line} has `{key}: {}`", from.slug(), to.slug()),
-                    });
-                }
-                let before = text[text
-                    .floor_char_boundary(start.saturating_sub(48))
-                    .max(from.body_start())..start]
-                    .to_lowercase();
-                // Further off, or in another sentence, the word is about something else.
-                let leads_to_link = |rest: &str| {
-                    rest.split_whitespace().count() <= 3 && !rest.contains(['.', '。', ']', ')'])
-                };
-                let cue = cues.iter().find(|cue| {
-                    before.rsplit_once(**cue).is_some_and(|(_, rest)| leads_to_link(rest))
-                })?;
-                Some(Succession {
-                    is_declared: false,
-                    reason: format!(
-                        "{}:{line} says \"{cue}\" of {}",
-                        from.slug(),
-                        if key == "supersedes" { to.slug() } else { "itself" }
-                    ),
-                })
-            })
-        })
+    if let Some(said) = said_in(memory, old, new, "superseded_by", &IS_RETIRED, "itself") {
+        return Some(said);
+    }
+    said_in(memory, new, old, "supersedes", &RETIRES, old.slug())
+}
+
+/// The first link from `from` to `to` that stands in the field `key`, or after one of `cues`.
+///
+/// `subject` is what the reason calls the note that is retired.
+fn said_in(
+    memory: &Memory,
+    from: &Note,
+    to: &Note,
+    key: &str,
+    cues: &[&str],
+    subject: &str,
+) -> Option<Succession> {
+    for link in from.links() {
+        if memory.linked_note(from.path(), link).is_none_or(|linked| linked.path() != to.path()) {
+            continue;
+        }
+        let start = link.span().start;
+        let place = format!("{}:{}", from.slug(), from.text().position(start).line);
+        if link.is_in_frontmatter() {
+            if from.field(key).is_some_and(|field| field.span().contains(&start)) {
+                let reason = format!("{place} has `{key}: {}`", to.slug());
+                return Some(Succession { is_declared: true, reason });
+            }
+        } else if let Some(cue) = cue_before(from, start, cues) {
+            let reason = format!("{place} says \"{cue}\" of {subject}");
+            return Some(Succession { is_declared: false, reason });
+        }
+    }
+    None
+}
+
+/// The one of `cues` that leads up to the offset `start` in the note's body.
+fn cue_before<'c>(note: &Note, start: usize, cues: &[&'c str]) -> Option<&'c str> {
+    let text = note.as_str();
+    let from = text.floor_char_boundary(start.saturating_sub(48)).max(note.body_start());
+    let before = text.get(from..start)?.to_lowercase();
+    // Further off, or in another sentence, the word is about something else.
+    let leads_to_link =
+        |rest: &str| rest.split_whitespace().count() <= 3 && !rest.contains(['.', '。', ']', ')']);
+    cues.iter()
+        .copied()
+        .find(|cue| before.rsplit_once(cue).is_some_and(|(_, rest)| leads_to_link(rest)))
 }
 
 /// What says that `old` opens by calling itself retired, and names `new` first.
@@ -106,14 +113,15 @@ pub(crate) fn banner(memory: &Memory, old: &Note, new: &Note) -> Option<Successi
         .filter_map(opening)
         .find(|word| BANNERS.contains(&word.as_str()))?;
     let first = old.links().iter().find_map(|link| memory.linked_note(old.path(), link));
-    let names_it = first.map_or_else(
-        || old.summary().contains(new.path().file_name()),
-        |first| first.path() == new.path(),
-    );
-    names_it.then(|| Succession {
-        is_declared: true,
-        reason: format!("{} opens with \"{word}\" and names {}", old.slug(), new.slug()),
-    })
+    let names_it = match first {
+        Some(first) => first.path() == new.path(),
+        None => old.summary().contains(new.path().file_name()),
+    };
+    if !names_it {
+        return None;
+    }
+    let reason = format!("{} opens with \"{word}\" and names {}", old.slug(), new.slug());
+    Some(Succession { is_declared: true, reason })
 }
 
 /// Whether `old` is named as a plan and `new` as something done.

@@ -181,3 +181,17 @@ fn an_id_is_found_in_whichever_pass_has_it() {
     assert_eq!(found[&whole[0].id], whole[0]);
     assert_eq!(found[&hidden[0].id].notes, hidden[0].notes);
 }
+
+#[test]
+fn a_successor_may_be_declared_by_any_form_of_link() {
+    for link in ["new", "\"[[db/new]]\"", "\"[the new one](work/db/new.md)\""] {
+        let fixture = format!(
+            "=== old.md\n---\nsuperseded_by: {link}\n---\nRye.\n=== work/db/new.md\nOats.\n"
+        );
+        assert_eq!(
+            list(&memory(&fixture)),
+            ["1. delete old.md, replaced by work/db/new.md"],
+            "{link}"
+        );
+    }
+}

@@ -1,10 +1,11 @@
 //! What a source's indexes say: each note's group and hook, and the facts written between the pointers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use floppy_index::{Index, Tree};
-use floppy_model::{Document, INDEX_FILE, RelPath, Role, first_words, lines};
-use floppy_text::find_secrets;
+use floppy_index::{Index, Pointer, Tree};
+use floppy_model::{Heading, INDEX_FILE, RelPath, Role, first_words, lines, one_line};
+use floppy_text::{find_secrets, mask_secrets};
 
 use crate::personal::is_personal_heading;
 use crate::{Format, Skipped, Source};
@@ -74,110 +75,149 @@ impl Grouping {
     }
 
     fn read(&mut self, source: &Source, index: &Index) {
-        let (document, path): (&Document, _) = (index.document(), index.path());
-        let text = document.as_str();
-        let headings = document.outline();
-        let section_of =
-            |offset: usize| headings.partition_point(|heading| heading.section.start <= offset);
-        let title =
-            |section: usize| section.checked_sub(1).map_or("", |at| headings[at].title.as_str());
-        let secrets: Vec<_> = find_secrets(text).into_iter().map(|secret| secret.span).collect();
-        let is_secret = |span: std::ops::Range<usize>| {
-            secrets.iter().any(|secret| secret.start < span.end && span.start < secret.end)
-        };
-        let entries: Vec<_> = index
-            .sole_entries()
-            .filter(|entry| {
-                entry.target().is_some_and(|target| {
-                    source.memory.note(target.as_str()).is_some() && !self.indexes.contains(target)
-                })
+        let is_to_a_note = |entry: &&Pointer| {
+            entry.target().is_some_and(|target| {
+                source.memory.note(target.as_str()).is_some() && !self.indexes.contains(target)
             })
-            .collect();
-        let has_sections = entries
-            .iter()
-            .any(|entry| section_of(entry.line().start) != section_of(entries[0].line().start));
-        let own =
-            (!index.is_router() && path.file_name() != INDEX_FILE).then(|| path.stem().to_owned());
-        let group = |dirs: Vec<String>, section: usize| {
-            let is_named = has_sections
-                && section > 0
-                && (section > 1
-                    || headings[0].level > 1
-                    || headings.iter().filter(|heading| heading.level == 1).count() > 1);
-            dirs.into_iter()
-                .chain(own.clone())
-                .chain(is_named.then(|| title(section).to_owned()))
-                .collect::<Vec<_>>()
         };
+        let entries: Vec<&Pointer> = index.sole_entries().filter(is_to_a_note).collect();
+        let sections = Sections::new(index, &entries);
         let mut taken = Vec::new();
-        for (entry, target) in entries
-            .iter()
-            .filter(|entry| !is_secret(entry.item()))
-            .filter_map(|entry| Some((entry, entry.target()?)))
-        {
-            let (item, link) = (entry.item(), entry.link().span());
-            let before = first_words(&text[item.start..link.start]).unwrap_or_default();
-            let before = before.trim_matches(|c: char| c.is_whitespace() || "-*|.".contains(c));
-            let hook = format!(
-                "{before} {}",
-                text[entry.hook_span().start..item.end].trim().trim_end_matches('|')
-            );
-            self.mentions.entry(target.clone()).or_default().push(Mention {
-                index: path.clone(),
-                title: entry.title().to_owned(),
-                hook: floppy_model::one_line(&hook),
-            });
-            // A note in a folder of its own is grouped already.
-            let dirs = folders(source.format, target);
-            let folders =
-                if target.dir() == path.dir() { group(dirs, section_of(item.start)) } else { dirs };
-            self.groups.entry(target.clone()).or_insert(folders);
-            taken.push(item);
-        }
-        let mut sections: BTreeMap<usize, String> = BTreeMap::new();
-        for (number, (start, line)) in (1..).zip(lines(text)) {
-            let section = section_of(start);
-            let is_heading = section > 0 && start < headings[section - 1].content_start;
-            let is_taken = taken
-                .get(taken.partition_point(|item| item.end <= start))
-                .is_some_and(|item| item.contains(&start));
-            match is_secret(start..start + line.len()) {
-                true => self
-                    .skipped
-                    .push(Skipped::new(format!("{path}:{number}"), "this line holds a secret")),
-                false if is_taken || is_heading => {}
-                false => *sections.entry(section).or_default() += &format!("{line}\n"),
+        for entry in entries {
+            if !sections.holds_secret(entry.item()) {
+                self.read_entry(source.format, &sections, entry);
+                taken.push(entry.item());
             }
         }
-        sections.retain(|_, text| text.contains(char::is_alphanumeric));
-        let listing: std::collections::BTreeSet<usize> = entries
-            .iter()
-            .filter(|_| has_sections)
-            .map(|entry| section_of(entry.line().start))
-            .collect();
-        let unused = (2..=headings.len())
-            .filter(|section| !listing.contains(section) && !sections.contains_key(section));
-        self.skipped.extend(unused.map(|section| {
-            Skipped::new(
-                format!("{path}#{}", floppy_text::mask_secrets(title(section))),
-                "this heading groups no note of its own",
-            )
-        }));
-        for (section, text) in sections {
-            let heading = floppy_text::mask_secrets(title(section)).into_owned();
-            let is_personal = match headings[..section].last() {
-                Some(own) => headings[..section].iter().any(|above| {
-                    above.section.contains(&own.section.start) && is_personal_heading(&above.title)
-                }),
-                None => is_personal_heading(path.stem()),
-            };
+        self.read_prose(source.format, &sections, &taken);
+    }
+
+    fn read_entry(&mut self, format: Format, sections: &Sections, entry: &Pointer) {
+        let Some(target) = entry.target() else { return };
+        let path = sections.index.path();
+        let text = sections.index.document().as_str();
+        let item = entry.item();
+        let before = first_words(&text[item.start..entry.link().span().start]).unwrap_or_default();
+        let before = before.trim_matches(|c: char| c.is_whitespace() || "-*|.".contains(c));
+        let after = text[entry.hook_span().start..item.end].trim().trim_end_matches('|');
+        self.mentions.entry(target.clone()).or_default().push(Mention {
+            index: path.clone(),
+            title: entry.title().to_owned(),
+            hook: one_line(&format!("{before} {after}")),
+        });
+        let mut group = folders(format, target);
+        // A note in a folder of its own is grouped already.
+        if target.dir() == path.dir() {
+            group.extend(sections.group(sections.at(item.start)));
+        }
+        self.groups.entry(target.clone()).or_insert(group);
+    }
+
+    /// Gathers each section's lines, but for its heading and the entries at `taken`.
+    fn read_prose(&mut self, format: Format, sections: &Sections, taken: &[Range<usize>]) {
+        let path = sections.index.path();
+        let mut texts: BTreeMap<usize, String> = BTreeMap::new();
+        for (number, (start, line)) in (1..).zip(lines(sections.index.document().as_str())) {
+            let section = sections.at(start);
+            let is_heading = sections.heading(section).is_some_and(|own| start < own.content_start);
+            let next_taken = taken.get(taken.partition_point(|item| item.end <= start));
+            let is_taken = next_taken.is_some_and(|item| item.contains(&start));
+            if sections.holds_secret(start..start + line.len()) {
+                self.skipped
+                    .push(Skipped::new(format!("{path}:{number}"), "this line holds a secret"));
+            } else if !is_taken && !is_heading {
+                *texts.entry(section).or_default() += &format!("{line}\n");
+            }
+        }
+        texts.retain(|_, text| text.contains(char::is_alphanumeric));
+        for section in 2..=sections.headings.len() {
+            if !sections.listing.contains(&section) && !texts.contains_key(&section) {
+                let place = format!("{path}#{}", mask_secrets(sections.title(section)));
+                self.skipped.push(Skipped::new(place, "this heading groups no note of its own"));
+            }
+        }
+        for (section, text) in texts {
             self.prose.push(Prose {
                 index: path.clone(),
-                heading,
-                is_personal,
+                heading: mask_secrets(sections.title(section)).into_owned(),
+                is_personal: sections.is_personal(section),
                 text: text.trim_matches('\n').to_owned(),
-                group: group(folders(source.format, path), section),
+                group: [folders(format, path), sections.group(section)].concat(),
             });
         }
+    }
+}
+
+/// The sections of one index. Section 0 is the text before the first heading.
+struct Sections<'a> {
+    index: &'a Index<'a>,
+    headings: &'a [Heading],
+    secrets: Vec<Range<usize>>,
+    /// The sections that list notes. It is empty if only one does, since that groups nothing.
+    listing: BTreeSet<usize>,
+}
+
+impl<'a> Sections<'a> {
+    fn new(index: &'a Index, entries: &[&Pointer]) -> Self {
+        let document = index.document();
+        let secrets =
+            find_secrets(document.as_str()).into_iter().map(|secret| secret.span).collect();
+        let mut sections =
+            Self { index, headings: document.outline(), secrets, listing: BTreeSet::new() };
+        let listing: BTreeSet<usize> =
+            entries.iter().map(|entry| sections.at(entry.line().start)).collect();
+        if listing.len() > 1 {
+            sections.listing = listing;
+        }
+        sections
+    }
+
+    /// The section that holds the byte at `offset`.
+    fn at(&self, offset: usize) -> usize {
+        self.headings.partition_point(|heading| heading.section.start <= offset)
+    }
+
+    fn heading(&self, section: usize) -> Option<&Heading> {
+        self.headings.get(section.checked_sub(1)?)
+    }
+
+    fn title(&self, section: usize) -> &str {
+        self.heading(section).map_or("", |heading| &heading.title)
+    }
+
+    fn holds_secret(&self, span: Range<usize>) -> bool {
+        self.secrets.iter().any(|secret| secret.start < span.end && span.start < secret.end)
+    }
+
+    /// The titles of the folders that a section adds: the index's own name, and its heading.
+    fn group(&self, section: usize) -> Vec<String> {
+        let mut group = Vec::new();
+        let path = self.index.path();
+        if !self.index.is_router() && path.file_name() != INDEX_FILE {
+            group.push(path.stem().to_owned());
+        }
+        if !self.listing.is_empty() && section > 0 && !self.is_own_title(section) {
+            group.push(self.title(section).to_owned());
+        }
+        group
+    }
+
+    /// Whether a section's heading is the first, and the only one of the top level.
+    fn is_own_title(&self, section: usize) -> bool {
+        section == 1
+            && self.headings[0].level == 1
+            && self.headings[1..].iter().all(|heading| heading.level > 1)
+    }
+
+    /// Whether a section stands under a heading about the person, at any level.
+    fn is_personal(&self, section: usize) -> bool {
+        let Some(own) = self.heading(section) else {
+            return is_personal_heading(self.index.path().stem());
+        };
+        let is_above = |heading: &&Heading| heading.section.contains(&own.section.start);
+        self.headings[..section]
+            .iter()
+            .filter(is_above)
+            .any(|above| is_personal_heading(&above.title))
     }
 }

@@ -50,7 +50,9 @@ impl<'a> Tree<'a> {
                 listed_in.entry(file.path()).or_default().push(position);
             }
         }
-        listed_in.values_mut().for_each(Vec::dedup);
+        for positions in listed_in.values_mut() {
+            positions.dedup();
+        }
         Self { memory, indexes, listed_in }
     }
 
@@ -147,12 +149,16 @@ impl<'a> Tree<'a> {
     /// The files that `index` names only from the offset `cut` on, in order.
     pub fn past<'t>(&self, index: &'t Index, cut: usize) -> Vec<&'t RelPath> {
         let mut seen = HashSet::default();
-        let first_mentions = index.pointers().iter().filter_map(|pointer| {
-            let target =
-                pointer.target().filter(|target| self.memory.file(target.as_str()).is_some())?;
-            (seen.insert(target) && pointer.line().start >= cut).then_some(target)
-        });
-        first_mentions.collect()
+        let mut past = Vec::new();
+        for pointer in index.pointers() {
+            let Some(target) = pointer.target() else { continue };
+            let is_first_mention =
+                self.memory.file(target.as_str()).is_some() && seen.insert(target);
+            if is_first_mention && pointer.line().start >= cut {
+                past.push(target);
+            }
+        }
+        past
     }
 }
 

@@ -111,13 +111,11 @@ impl Brief {
             let room = room.saturating_sub(next.header().len() + 2);
             let end = if room < PART_MIN { 0 } else { next.cut_at(room) };
             left_out[0] = next.left_out(end);
-            let part =
-                (end > 0).then(|| Section { text: next.text[..end].to_owned(), ..next.clone() });
-            return Self {
-                sections: kept.iter().cloned().chain(part).collect(),
-                footer: footer(&left_out),
-                left_out,
-            };
+            let mut sections = kept.to_vec();
+            if end > 0 {
+                sections.push(Section { text: next.text[..end].to_owned(), ..next.clone() });
+            }
+            return Self { sections, footer: footer(&left_out), left_out };
         }
         let notice = "All left out: run `floppy start`.\n";
         let left_out = self.sections.iter().map(|section| section.left_out(0)).collect();

@@ -22,7 +22,8 @@ const PRESSING: [&str; 7] = [
 
 /// One line for each kind of error or pressing warning, then `notices`.
 pub fn attention(findings: &Findings, notices: &[String]) -> Section {
-    let (mut lines, mut others) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut others = 0;
     for kind in findings.kinds() {
         let first = &kind[0];
         if first.severity() == Severity::Warning && !PRESSING.contains(&first.rule()) {
@@ -51,7 +52,8 @@ pub fn attention(findings: &Findings, notices: &[String]) -> Section {
 /// Each half with its size, then the notes of the scopes that have no index.
 pub fn halves(memory: &Memory, place: &Place) -> Section {
     const LISTED: usize = 12;
-    let (usage, quota) = (Usage::of(memory), Quota::of(memory).unwrap_or_default());
+    let usage = Usage::of(memory);
+    let quota = Quota::of(memory).unwrap_or_default();
     let size = |half: Option<&str>| {
         let chars = usage.chars(half);
         let used = quota

@@ -6,12 +6,15 @@ use std::fmt;
 use floppy_consolidate::Pass;
 use floppy_heat::HeatLog;
 use floppy_index::Load;
-use floppy_lint::{Diagnostic, Findings};
+use floppy_lint::Findings;
 use floppy_model::{Date, Location, Memory, Note, ROUTER_FILE, RelPath, Text, days_between};
 use floppy_quota::{Quota, Usage};
 use floppy_text::{mask_secrets, printable};
 use serde::Serialize;
 use serde_json::{Value, json};
+
+/// The place in the page's list of each note that it shows.
+type Numbers<'a> = BTreeMap<&'a RelPath, usize>;
 
 /// The corpus at one commit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -102,67 +105,108 @@ impl<'a> Page<'a> {
         self.memory.notes().filter(|note| is_private(self.memory, note.path())).count()
     }
 
+    fn is_shown(&self, path: &RelPath) -> bool {
+        self.private || !is_private(self.memory, path)
+    }
+
     fn data(&self) -> Value {
-        let (memory, config) = (self.memory, self.memory.config());
         let (notes, hidden): (Vec<&Note>, Vec<&Note>) =
-            memory.notes().partition(|note| self.private || !is_private(memory, note.path()));
-        let unnamed: BTreeSet<&str> = hidden.iter().map(|note| note.slug()).collect();
-        // A finding elsewhere may name a private note: in a list, as a guess, or as the other of a pair.
-        let redacted = |text: &str| -> String {
-            let is_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
-            let words = text.split_inclusive(|c: char| !is_name(c)).map(|word| {
-                let name = word
-                    .trim_end_matches(|c: char| !is_name(c) || c == '.')
-                    .trim_end_matches(".md");
-                if unnamed.contains(name) {
-                    format!("(private){}", &word[name.len()..])
-                } else {
-                    word.to_owned()
-                }
-            });
-            words.collect()
+            self.memory.notes().partition(|note| self.is_shown(note.path()));
+        let numbers: Numbers = notes.iter().map(|note| note.path()).zip(0..).collect();
+        let usage = Usage::of(self.memory);
+        let quota = Quota::of(self.memory).unwrap_or_default();
+        let share = |half: Option<&str>| {
+            json!({
+                "name": half,
+                "notes": usage.notes(half),
+                "chars": usage.chars(half),
+                "cap": quota.chars_max(half),
+            })
         };
-        let numbers: BTreeMap<&RelPath, usize> =
-            notes.iter().map(|note| note.path()).zip(0..).collect();
-        let (usage, quota) = (Usage::of(memory), Quota::of(memory).unwrap_or_default());
-        let routers = memory.documents().filter(|file| file.path().as_str() == ROUTER_FILE).map(|router| {
-            let (text, cap) = (router.as_str(), config.index_chars_max());
-            let load = Load::of(text, cap);
-            let masked = mask_secrets(text);
-            let (loaded, lost) = masked.split_at(load.cut.unwrap_or(text.len()));
-            json!({"name": ROUTER_FILE, "loaded": loaded, "lost": lost, "fills": [["lines", load.lines, Load::LINES_MAX], ["characters", load.chars, cap]]})
-        });
-        let statuses = self.statuses.iter().map(|(location, text)| json!({"name": location.to_string(), "loaded": text.as_str(), "lost": "", "fills": [["characters", text.size(), config.status_chars_max()]]}));
-        let share = |half: Option<&str>| json!({"name": half, "notes": usage.notes(half), "chars": usage.chars(half), "cap": quota.chars_max(half)});
-        let is_shown = |found: &&Diagnostic| {
-            self.private
-                || !found
-                    .location()
-                    .and_then(Location::in_memory)
-                    .is_some_and(|path| is_private(memory, path))
-        };
-        let finding = |found: &Diagnostic| {
-            let note =
-                found.location().and_then(Location::in_memory).and_then(|path| numbers.get(path));
-            json!({"rule": found.rule(), "severity": found.severity(), "path": found.location().map(Location::to_string), "line": found.line(), "message": redacted(found.message()), "help": found.help().map(redacted), "note": note})
-        };
-        let proposal = |proposal: &floppy_consolidate::Proposal| json!({"id": proposal.id, "kind": proposal.kind, "notes": proposal.notes.iter().filter_map(|path| numbers.get(path)).collect::<Vec<_>>(), "reasons": proposal.reasons, "saved": proposal.chars_saved_max});
         json!({
             "title": self.title,
             "today": self.today,
             "hidden": hidden.len(),
-            "loads": routers.chain(statuses).collect::<Vec<_>>(),
+            "loads": self.loads(),
             "corpus": share(None),
             "halves": usage.halves().map(|half| share(Some(half))).collect::<Vec<_>>(),
             "history": self.history,
             "notes": notes.iter().map(|note| self.note(note, &numbers)).collect::<Vec<_>>(),
-            "findings": self.findings.map(|findings| findings.diagnostics().iter().filter(is_shown).map(finding).collect::<Vec<_>>()),
-            "proposals": self.pass.map(|pass| pass.proposals.iter().filter(|proposal| proposal.notes.iter().all(|path| numbers.contains_key(path))).map(proposal).collect::<Vec<_>>()),
+            "findings": self.findings(&numbers, &hidden),
+            "proposals": self.proposals(&numbers),
         })
     }
 
-    fn note(&self, note: &Note, numbers: &BTreeMap<&RelPath, usize>) -> Value {
+    /// What a session loads by itself, and what it loses: the router, then the status files.
+    fn loads(&self) -> Vec<Value> {
+        let config = self.memory.config();
+        let mut loads = Vec::new();
+        if let Some(router) = self.memory.router() {
+            let cap = config.index_chars_max();
+            let load = Load::of(router.as_str(), cap);
+            let masked = mask_secrets(router.as_str());
+            let (loaded, lost) = masked.split_at(load.cut.unwrap_or(masked.len()));
+            loads.push(json!({
+                "name": ROUTER_FILE,
+                "loaded": loaded,
+                "lost": lost,
+                "fills": [["lines", load.lines, Load::LINES_MAX], ["characters", load.chars, cap]],
+            }));
+        }
+        for (location, text) in &self.statuses {
+            loads.push(json!({
+                "name": location.to_string(),
+                "loaded": text.as_str(),
+                "lost": "",
+                "fills": [["characters", text.size(), config.status_chars_max()]],
+            }));
+        }
+        loads
+    }
+
+    fn findings(&self, numbers: &Numbers, hidden: &[&Note]) -> Option<Vec<Value>> {
+        let hidden_slugs: BTreeSet<&str> = hidden.iter().map(|note| note.slug()).collect();
+        let mut shown = Vec::new();
+        for found in self.findings?.diagnostics() {
+            let path = found.location().and_then(Location::in_memory);
+            if path.is_some_and(|path| !self.is_shown(path)) {
+                continue;
+            }
+            shown.push(json!({
+                "rule": found.rule(),
+                "severity": found.severity(),
+                "path": found.location().map(Location::to_string),
+                "line": found.line(),
+                "message": redacted(found.message(), &hidden_slugs),
+                "help": found.help().map(|help| redacted(help, &hidden_slugs)),
+                "note": path.and_then(|path| numbers.get(path)),
+            }));
+        }
+        Some(shown)
+    }
+
+    fn proposals(&self, numbers: &Numbers) -> Option<Vec<Value>> {
+        let mut shown = Vec::new();
+        for proposal in &self.pass?.proposals {
+            let notes: Option<Vec<&usize>> =
+                proposal.notes.iter().map(|path| numbers.get(path)).collect();
+            let Some(notes) = notes else { continue };
+            shown.push(json!({
+                "id": proposal.id,
+                "kind": proposal.kind,
+                "notes": notes,
+                "reasons": proposal.reasons,
+                "saved": proposal.chars_saved_max,
+            }));
+        }
+        Some(shown)
+    }
+
+    fn note(&self, note: &Note, numbers: &Numbers) -> Value {
         let age = note.as_of().map(|date| days_between(date, self.today));
+        let stale_days = self.memory.config().note_stale_days();
+        let is_stale =
+            age.is_some_and(|days| usize::try_from(days).is_ok_and(|days| days >= stale_days));
         let outgoing = self.memory.link_graph().outgoing(note.path());
         let linked: Vec<&usize> = outgoing.iter().filter_map(|path| numbers.get(path)).collect();
         json!({
@@ -173,7 +217,7 @@ impl<'a> Page<'a> {
             "type": note.note_type(),
             "evidence": note.evidence(),
             "asOf": note.as_of(),
-            "stale": age.is_some_and(|days| usize::try_from(days).is_ok_and(|days| days >= self.memory.config().note_stale_days())),
+            "stale": is_stale,
             "drifted": self.usage.is_some_and(|(_, drifted)| drifted.contains(note.path())),
             "reads": self.usage.map_or(0, |(heat, _)| heat.heat_of(note).reads),
             "chars": note.size(),
@@ -181,6 +225,22 @@ impl<'a> Page<'a> {
             "body": note.body(),
         })
     }
+}
+
+/// `text` without the slugs of private notes, which a finding may list, guess at or pair with its own.
+fn redacted(text: &str, slugs: &BTreeSet<&str>) -> String {
+    let is_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+    let mut redacted = String::with_capacity(text.len());
+    for word in text.split_inclusive(|c: char| !is_name(c)) {
+        let name = word.trim_end_matches(|c: char| !is_name(c) || c == '.').trim_end_matches(".md");
+        if slugs.contains(name) {
+            redacted.push_str("(private)");
+            redacted.push_str(&word[name.len()..]);
+        } else {
+            redacted.push_str(word);
+        }
+    }
+    redacted
 }
 
 /// A floppy memory may be opened as a plain folder, and its private notes are private then too.
@@ -194,8 +254,16 @@ fn is_private(memory: &Memory, path: &RelPath) -> bool {
 fn make_safe(value: &mut Value) {
     match value {
         Value::String(text) => *text = printable(&mask_secrets(text)).into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(make_safe),
-        Value::Object(fields) => fields.values_mut().for_each(make_safe),
+        Value::Array(items) => {
+            for item in items {
+                make_safe(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                make_safe(field);
+            }
+        }
         _ => {}
     }
 }
