@@ -3,7 +3,9 @@
 use crate::Source;
 use crate::convert::parse;
 use crate::grouping::{Grouping, Mention, folders};
-use floppy_model::{Frontmatter, Note, RelPath, fingerprint, first_words, one_line};
+use floppy_model::{
+    Frontmatter, Markdown, Note, RelPath, Splice, fingerprint, first_words, one_line, splice,
+};
 use std::collections::BTreeSet;
 
 /// A note of the source, or a section of one of its indexes.
@@ -63,8 +65,8 @@ pub(crate) fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>
         ))
         .ok()?;
         let line = prose.text.lines().find(|line| line.contains(char::is_alphanumeric))?;
-        let mut words = prose.text.lines().filter_map(first_words);
-        let first = words.find(|words| words.contains(char::is_alphanumeric)).unwrap_or(line);
+        let words = first_words(&prose.text).filter(|words| words.contains(char::is_alphanumeric));
+        let first = without_links(words.unwrap_or(line));
         let header = Frontmatter::set(
             "",
             "description",
@@ -85,4 +87,10 @@ pub(crate) fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>
         })
     });
     notes.chain(sections).collect()
+}
+
+/// `line` with each link's words in its place. A path would lead nowhere from the new note.
+fn without_links(line: &str) -> String {
+    let markdown = Markdown::parse(line);
+    splice(line, markdown.links().iter().map(|link| Splice::new(link.span(), link.label(line))))
 }

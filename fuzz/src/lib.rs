@@ -37,6 +37,7 @@ pub const PARSERS: [Parser; 8] = [
         seeds: &[
             "---\nname: a\ndescription: >-\n  Two\n  lines\nmetadata:\n  type: \"user\" # c\n  as_of: 4 March 2026\n  cites: [a.rs:1-2@0123456789ab]\n  replaces:\n    - 'b'\n---\n# H\n[[a|b]] [c](d.md) `é`\n",
             "---\r\nmetadata: {type: user}\r\nsuperseded_by: [[a]]\r\n---\r\n",
+            "---\nup: '[a](a.md)'\n---\n> - <a href='é.md#h'><img src=b.png></a>\n\n|a|\n|-|\n|`b|c`|\n",
             "---\n ]\n---",
             "---\nmetadata:\n  e:\n e:\n---",
         ],
@@ -120,6 +121,9 @@ fn frontmatter(bytes: &[u8]) {
     parse_date(text.as_str()).ok();
     text.as_str().parse::<Citation>().map(|cited| cited.drift(Some(bytes))).ok();
     let old = parse(text.as_str());
+    assert!(old.blocks().is_sorted_by_key(|block| block.span().start));
+    assert!(old.blocks().iter().all(|block| old.as_str().get(block.span()).is_some()));
+    assert_eq!(old.links(), old.markdown().links());
     if matches!(old.header(), Header::Present(_)) {
         for key in ["description", "evidence"] {
             let new = parse(&Frontmatter::set(text.as_str(), key, "a: #b"));

@@ -193,13 +193,20 @@ pub fn outline(text: &str) -> Vec<Heading> {
 pub fn first_words(text: &str) -> Option<&str> {
     const LINES_MAX: usize = 40;
     let filled = lines(text).filter(|(_, line)| !line.trim().is_empty());
+    let mut in_comment = false;
     for (_, line) in filled.take(LINES_MAX) {
         let line = line.trim();
+        if in_comment {
+            in_comment = !line.contains("-->");
+            continue;
+        }
         // No block's mark starts with a letter, so most lines need no parser.
         if line.starts_with(char::is_alphabetic) {
             return Some(line);
         }
-        let words = words_of_line(line);
+        let found = pieces::read(line, 0);
+        in_comment = line.starts_with("<!--") && found.blocks.iter().any(Block::is_unclosed);
+        let words = words_of_line(line, &found);
         if !words.is_empty() {
             return Some(words);
         }
@@ -207,8 +214,7 @@ pub fn first_words(text: &str) -> Option<&str> {
     None
 }
 
-fn words_of_line(line: &str) -> &str {
-    let found = pieces::read(line, 0);
+fn words_of_line<'t>(line: &'t str, found: &reader::Structure) -> &'t str {
     if let Some(heading) = found.outline.first().or(found.nested_headings.first()) {
         return &line[heading.title_span.clone()];
     }

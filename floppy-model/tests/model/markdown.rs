@@ -113,7 +113,13 @@ fn only_what_would_swallow_more_text_is_unclosed() {
 
 #[test]
 fn first_words_skip_what_says_nothing() {
-    for text in ["<!-- c -->\n1. Words", "```sh\nWords", "#\n| Words |", "\t> Words"] {
+    for text in [
+        "<!-- c -->\n1. Words",
+        "<!-- a\nb -->\nWords",
+        "```sh\nWords",
+        "#\n| Words |",
+        "\t> Words",
+    ] {
         assert_eq!(first_words(text), Some("Words"), "{text}");
     }
     assert_eq!(first_words("---\n"), None);
