@@ -1,62 +1,61 @@
 //! Trees and blobs, read without a checkout.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use floppy_model::{File, Layout, RelPath, Role, Text, Unreadable};
 use floppy_quota::Usage;
-use gix::ObjectId;
-use gix::objs::{CommitRefIter, Find, TreeRefIter};
+use gix::bstr::ByteSlice;
+use gix::objs::{CommitRefIter, Data, Find, Kind, TreeRefIter};
+use gix::traverse::tree::{Recorder, breadthfirst};
+use gix::{ObjectId, oid};
 use rayon::prelude::*;
 
-use crate::error::At;
-use crate::{Error, Git, Project};
+use crate::trees::{Database, damaged, parse_id};
+use crate::{Error, Git};
 
 /// A repository's object database.
 pub struct Objects {
-    git: Git,
-    database: Option<gix::odb::Handle>,
-    /// The files below each tree that was listed, so that a walk through history lists only what changed.
-    listed: HashMap<ObjectId, Vec<(String, ObjectId, bool)>>,
+    database: Database,
+    /// The size of each note that was measured, so that a walk through history reads each once.
     sizes: HashMap<ObjectId, usize>,
 }
 
 impl Git {
     /// Its objects.
     pub fn objects(&self) -> Objects {
-        let is_sha256 = matches!(self.setting("extensions.objectformat"), Ok(Some(format)) if format == "sha256");
-        let hash = if is_sha256 { gix::hash::Kind::Sha256 } else { gix::hash::Kind::Sha1 };
-        let project = Project::around(self.root());
-        let database =
-            project.common_dir().and_then(|dir| gix::odb::at(dir.join("objects"), hash).ok());
-        Objects { git: self.clone(), database, listed: HashMap::new(), sizes: HashMap::new() }
+        Objects { database: Database::open(self), sizes: HashMap::new() }
     }
+}
+
+/// What a commit has at a path. A symlink or a submodule counts as nothing.
+enum Found {
+    File(ObjectId),
+    Folder(ObjectId),
+    Nothing,
 }
 
 impl Objects {
     /// The bytes of a blob.
     pub fn blob(&self, id: &str) -> Result<Vec<u8>, Error> {
-        self.read(parse(id)?, "blob")
+        self.database.read(&parse_id(id)?)
     }
 
     /// The bytes of the file at `path` in `commit`, if there is one.
     pub fn file(&mut self, commit: &str, path: &str) -> Result<Option<Vec<u8>>, Error> {
-        let found = self.find(commit, path)?.filter(|(_, is_tree)| !is_tree);
-        found.map(|(id, _)| self.read(id, "blob")).transpose()
+        match self.find(commit, path)? {
+            Found::File(id) => self.database.read(&id).map(Some),
+            Found::Folder(_) | Found::Nothing => Ok(None),
+        }
     }
 
     /// The size of the corpus in the folder `dir` of `commit`.
     pub fn usage(&mut self, commit: &str, dir: &str, layout: &Layout) -> Result<Usage, Error> {
         let mut usage = Usage::default();
         for (path, id) in self.below(commit, dir, "")? {
-            if let Some(half) = layout.half(&path).filter(|_| layout.role(&path) == Role::Note) {
-                if !self.sizes.contains_key(&id) {
-                    self.sizes.insert(
-                        id,
-                        Text::decode(self.read(id, "blob")?).map_or(0, |text| text.size()),
-                    );
-                }
-                usage.add(half, self.sizes[&id]);
+            if layout.role(&path) == Role::Note
+                && let Some(half) = layout.half(&path)
+            {
+                usage.add(half, self.size(id)?);
             }
         }
         Ok(usage)
@@ -70,97 +69,128 @@ impl Objects {
         prefix: &str,
         layout: &Layout,
     ) -> Result<Vec<File>, Error> {
-        let listed = self.below(commit, dir, prefix)?;
-        let contents: Vec<_> = listed
-            .into_iter()
-            .map(|(path, id)| {
-                let bytes = if layout.role(&path) == Role::Asset {
-                    Ok(Vec::new())
-                } else {
-                    self.read(id, "blob")
-                };
-                (path, bytes.map_err(|error| Unreadable::Access(error.to_string())))
-            })
-            .collect();
+        let mut contents = Vec::new();
+        for (path, id) in self.below(commit, dir, prefix)? {
+            let bytes = match layout.role(&path) {
+                Role::Asset => Ok(Vec::new()),
+                _ => self.database.read(&id).map_err(|error| Unreadable::Access(error.to_string())),
+            };
+            contents.push((path, bytes));
+        }
         Ok(contents.into_par_iter().map(|(path, bytes)| File::parse(layout, path, bytes)).collect())
     }
 
-    /// Every regular file that is not hidden.
+    fn size(&mut self, note: ObjectId) -> Result<usize, Error> {
+        if let Some(size) = self.sizes.get(&note) {
+            return Ok(*size);
+        }
+        let size = Text::decode(self.database.read(&note)?).map_or(0, |text| text.size());
+        self.sizes.insert(note, size);
+        Ok(size)
+    }
+
+    /// Every regular file below `dir` that is not hidden, by its path under `prefix`.
     fn below(
-        &mut self,
+        &self,
         commit: &str,
         dir: &str,
         prefix: &str,
     ) -> Result<Vec<(RelPath, ObjectId)>, Error> {
-        let top = self.find(commit, dir)?.filter(|(_, is_tree)| *is_tree);
-        let (mut files, mut pending) =
-            (Vec::new(), Vec::from_iter(top.map(|(id, _)| (prefix.to_owned(), id))));
-        while let Some((folder, tree)) = pending.pop() {
-            for (name, id, is_tree) in
-                self.entries(tree)?.iter().filter(|(name, ..)| !name.starts_with('.'))
+        let Found::Folder(top) = self.find(commit, dir)? else { return Ok(Vec::new()) };
+        let bytes = self.database.read(&top)?;
+        let tree = TreeRefIter::from_bytes(&bytes, top.kind());
+        let mut recorder = Recorder::default();
+        breadthfirst(tree, breadthfirst::State::default(), Trees(&self.database), &mut recorder)
+            .map_err(|_| damaged(format!("{top}, or one below it,")))?;
+        let mut files = Vec::new();
+        for entry in recorder.records {
+            let name = entry.filepath.to_str_lossy();
+            let is_hidden = name.starts_with('.') || name.contains("/.");
+            if entry.mode.is_blob()
+                && !is_hidden
+                && let Some(path) = RelPath::resolve(prefix, &name)
             {
-                match RelPath::resolve(&folder, name) {
-                    Some(path) if *is_tree => pending.push((path.to_string(), *id)),
-                    Some(path) => files.push((path, *id)),
-                    None => {}
-                }
+                files.push((path, entry.oid));
             }
         }
         Ok(files)
     }
 
-    fn find(&mut self, commit: &str, path: &str) -> Result<Option<(ObjectId, bool)>, Error> {
-        let id = parse(commit)?;
-        let tree = CommitRefIter::from_bytes(&self.read(id, "commit")?, id.kind()).tree_id();
-        let mut found = (tree.map_err(|_| damaged(commit))?, true);
-        for part in path.split('/').filter(|part| !part.is_empty()) {
-            let entries = if found.1 { self.entries(found.0)? } else { &[] };
-            let Some((_, id, is_tree)) = entries.iter().find(|(name, ..)| name == part) else {
-                return Ok(None);
-            };
-            found = (*id, *is_tree);
+    fn find(&self, commit: &str, path: &str) -> Result<Found, Error> {
+        let id = parse_id(commit)?;
+        let bytes = self.database.read(&id)?;
+        let top =
+            CommitRefIter::from_bytes(&bytes, id.kind()).tree_id().map_err(|_| damaged(id))?;
+        let mut found = Found::Folder(top);
+        // gix's look-up by path takes a damaged tree for an empty one, so this goes name by name.
+        for name in path.split('/').filter(|name| !name.is_empty()) {
+            let Found::Folder(tree) = found else { return Ok(Found::Nothing) };
+            found = self.child(tree, name)?;
         }
-        Ok(Some(found))
+        Ok(found)
     }
 
-    fn entries(&mut self, tree: ObjectId) -> Result<&[(String, ObjectId, bool)], Error> {
-        if !self.listed.contains_key(&tree) {
-            let bytes = self.read(tree, "tree")?;
-            let all: Result<Vec<_>, _> = TreeRefIter::from_bytes(&bytes, tree.kind()).collect();
-            let all = all.map_err(|_| damaged(&tree.to_string()))?.into_iter();
-            let regular = all.filter(|entry| entry.mode.is_tree() || entry.mode.is_blob());
-            let entries = regular.map(|entry| {
-                (entry.filename.to_string(), entry.oid.to_owned(), entry.mode.is_tree())
-            });
-            self.listed.insert(tree, entries.collect());
+    fn child(&self, tree: ObjectId, name: &str) -> Result<Found, Error> {
+        let bytes = self.database.read(&tree)?;
+        for entry in TreeRefIter::from_bytes(&bytes, tree.kind()) {
+            let entry = entry.map_err(|_| damaged(tree))?;
+            if entry.filename.to_str_lossy() != name {
+                continue;
+            }
+            if entry.mode.is_tree() {
+                return Ok(Found::Folder(entry.oid.to_owned()));
+            }
+            if entry.mode.is_blob() {
+                return Ok(Found::File(entry.oid.to_owned()));
+            }
         }
-        Ok(&self.listed[&tree])
-    }
-
-    fn read(&self, id: ObjectId, kind: &str) -> Result<Vec<u8>, Error> {
-        let mut bytes = Vec::new();
-        if let Some(Ok(Some(object))) =
-            self.database.as_ref().map(|database| database.try_find(&id, &mut bytes))
-        {
-            return Ok(object.data.to_vec());
-        }
-        // A partial clone fetches an object only when git asks for it.
-        let output = self
-            .git
-            .command(&["cat-file", kind, &id.to_string()])
-            .output()
-            .at("run", Path::new("git"))?;
-        if output.status.success() { Ok(output.stdout) } else { Err(damaged(&id.to_string())) }
+        Ok(Found::Nothing)
     }
 }
 
-fn parse(id: &str) -> Result<ObjectId, Error> {
-    ObjectId::from_hex(id.as_bytes()).map_err(|_| damaged(id))
+/// Lets gix walk through trees, including those that a partial clone has to fetch.
+struct Trees<'a>(&'a Database);
+
+impl Find for Trees<'_> {
+    fn try_find<'a>(&self, id: &oid, buffer: &'a mut Vec<u8>) -> gix::Result<Option<Data<'a>>> {
+        *buffer = self.0.read(id).map_err(gix::Error::from_error)?;
+        Ok(Some(Data { kind: Kind::Tree, object_hash: id.kind(), data: buffer }))
+    }
 }
 
-fn damaged(id: &str) -> Error {
-    Error::Git {
-        command: "cat-file".to_owned(),
-        output: format!("the object {id} is missing or damaged"),
+#[cfg(all(test, unix))]
+mod tests {
+    use floppy_testing::Sandbox;
+
+    use super::*;
+
+    #[test]
+    fn only_regular_files_are_found_and_hidden_ones_are_not_listed() {
+        let sandbox = Sandbox::new("floppy");
+        sandbox.write_tree("m", "=== a.md\nA.\n=== h/g/b.md\n=== .hidden/c.md\n=== h/.d.md\n");
+        std::os::unix::fs::symlink("a.md", sandbox.dir.join("m/link.md")).unwrap();
+        let head = sandbox.commit("Start").git(&["rev-parse", "HEAD"]);
+        let mut objects = Git::at(&sandbox.dir).objects();
+
+        let listed = objects.below(&head, "m", "private").unwrap();
+        let paths: Vec<&str> = listed.iter().map(|(path, _)| path.as_str()).collect();
+        assert_eq!(paths, ["private/a.md", "private/h/g/b.md"]);
+        assert_eq!(objects.below(&head, "", "").unwrap().len(), 2);
+        assert_eq!(objects.file(&head, "m/a.md").unwrap().unwrap(), b"A.\n");
+        for path in ["", "m/h", "m/link.md", "m/a.md/below", "m/link.md/below", "nowhere/a.md"] {
+            assert_eq!(objects.file(&head, path).unwrap(), None, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_lost_tree_is_an_error_and_not_an_empty_folder() {
+        let sandbox = Sandbox::new("floppy");
+        let head = sandbox.write("m/h/a.md", "A.\n").commit("Start").git(&["rev-parse", "HEAD"]);
+        let tree = sandbox.git(&["rev-parse", "HEAD:m/h"]);
+        let file = format!(".git/objects/{}/{}", &tree[..2], &tree[2..]);
+        std::fs::remove_file(sandbox.dir.join(file)).unwrap();
+        let mut objects = Git::at(&sandbox.dir).objects();
+        assert!(objects.below(&head, "m", "").is_err());
+        assert!(objects.file(&head, "m/h/a.md").is_err());
     }
 }

@@ -3,6 +3,7 @@
 mod blobs;
 mod scratch;
 
+pub(crate) use blobs::{Database, damaged, parse_id};
 pub(crate) use scratch::Scratch;
 use std::collections::BTreeMap;
 
