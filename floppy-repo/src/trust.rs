@@ -9,6 +9,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
 use crate::environment::key_of;
@@ -20,12 +21,34 @@ use crate::{Environment, Error, files};
 #[serde(tag = "kind", content = "value", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Claim {
-    /// A canonical path, with everything below it.
+    /// A canonical path, with everything below it. One that is not UTF-8 is in quotes, with escapes.
     Path(String),
     /// A store's URL.
     Remote(String),
     /// The status script, by the fingerprint of its content.
     Script(String),
+}
+
+impl Claim {
+    /// The claim to a path. No two paths have the same one.
+    fn to_path(real: &Path) -> Self {
+        match Utf8Path::from_path(real) {
+            Some(text) => Self::Path(text.to_string()),
+            None => {
+                Self::Path(format!("\"{}\"", real.as_os_str().as_encoded_bytes().escape_ascii()))
+            }
+        }
+    }
+
+    /// Whether it is the claim to `real`, or to a folder above it.
+    fn covers(&self, real: &Path) -> bool {
+        let Self::Path(claimed) = self else { return false };
+        if Utf8Path::new(claimed).is_absolute() {
+            // Older records have U+FFFD for each byte that is not UTF-8, and cover that one path.
+            return is_in(real, Path::new(claimed)) || real.to_string_lossy() == claimed.as_str();
+        }
+        real.ancestors().any(|dir| Self::to_path(dir) == *self && is_in(real, dir))
+    }
 }
 
 impl fmt::Display for Claim {
@@ -63,7 +86,7 @@ impl Trust {
     ) -> Self {
         let file = environment.state_dir.join("trust").join(key_of(holder) + ".json");
         let is_inside = |dir: &PathBuf| holder != dir && holder.starts_with(dir);
-        let git_dir = own.iter().any(is_inside).then(|| holder.to_owned());
+        let git_dir = if own.iter().any(is_inside) { Some(holder.to_owned()) } else { None };
         Self {
             file,
             own,
@@ -76,7 +99,7 @@ impl Trust {
     }
 
     pub(crate) fn with_own(mut self, dir: &Path) -> Self {
-        if !self.lacking().contains(&Claim::Path(dir.to_string_lossy().into_owned())) {
+        if !self.lacking().contains(&Claim::to_path(dir)) {
             self.own.push(dir.to_owned());
         }
         self
@@ -89,7 +112,10 @@ impl Trust {
 
     /// Whether it may go to one that a symlink or a setting has led it to.
     pub(crate) fn allows_detour(&self, real: &Path) -> bool {
-        let Some(folder) = self.own_folder_of(real).filter(|_| !self.covers(real)) else {
+        if self.covers(real) {
+            return true;
+        }
+        let Some(folder) = self.own_folder_of(real) else {
             return self.allows_claimed(real);
         };
         let mut answers = self.ignored.lock().unwrap_or_else(PoisonError::into_inner);
@@ -105,13 +131,12 @@ impl Trust {
 
     /// Whether a grant covers a path. If not, the path is claimed.
     pub(crate) fn allows_claimed(&self, real: &Path) -> bool {
-        self.covers(real) || self.allows(Claim::Path(real.to_string_lossy().into_owned()))
+        self.covers(real) || self.allows(Claim::to_path(real))
     }
 
     /// Whether a claim that is granted, or is about to be, has this path below it.
     pub(crate) fn covers(&self, real: &Path) -> bool {
-        let covers =
-            |claim: &Claim| matches!(claim, Claim::Path(dir) if is_in(real, Path::new(dir)));
+        let covers = |claim: &Claim| claim.covers(real);
         self.granted().iter().any(covers) || self.granting && self.lacking().iter().any(covers)
     }
 
@@ -167,4 +192,36 @@ impl Trust {
 pub(crate) fn is_in(real: &Path, dir: &Path) -> bool {
     real.strip_prefix(dir)
         .is_ok_and(|rest| !rest.iter().any(|part| part.eq_ignore_ascii_case(".git")))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    fn path(bytes: &[u8]) -> &Path {
+        Path::new(OsStr::from_bytes(bytes))
+    }
+
+    #[test]
+    fn a_claim_to_a_path_that_is_not_utf8_covers_that_folder_and_no_other() {
+        let claim = Claim::to_path(path(b"/srv/caf\xe9"));
+        assert_eq!(claim.to_string(), r#"the path "/srv/caf\xe9""#);
+        assert!(claim.covers(path(b"/srv/caf\xe9/notes/a.md")));
+        assert!(!claim.covers(path(b"/srv/caf\xe8")));
+        assert!(!claim.covers(path(b"/srv/caf\xe9/.git/hooks")));
+        assert!(!claim.covers(Path::new(r"/srv/caf\xe9")));
+    }
+
+    #[test]
+    fn what_the_first_release_granted_still_counts() {
+        let stored =
+            r#"[{"kind":"path","value":"/srv/notes"},{"kind":"path","value":"/srv/caf\ufffd"}]"#;
+        let granted: Vec<Claim> = serde_json::from_str(stored).unwrap();
+        assert_eq!(granted[0], Claim::to_path(Path::new("/srv/notes")));
+        assert!(granted[0].covers(path(b"/srv/notes/caf\xe9.md")));
+        assert!(granted[1].covers(path(b"/srv/caf\xe9")));
+    }
 }

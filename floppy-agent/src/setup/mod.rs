@@ -58,10 +58,11 @@ pub fn setup(
                 vec![audience.unwrap_or(usual)]
             };
             for audience in &audiences {
-                let (places, other) = (
-                    Places::new(session, host, *audience),
-                    Places::new(session, host, audience.other()),
-                );
+                let places = Places::new(session, host, *audience);
+                if !remove {
+                    places.check_writable()?;
+                }
+                let other = Places::new(session, host, audience.other());
                 let is_needed = audiences.len() == 1
                     && other.skills == places.skills
                     && installed(&other).is_ok_and(|(_, server)| !server.is_null());
@@ -86,8 +87,11 @@ pub fn setup(
                 ));
             }
             let places = Places::new(session, Host::Codex, Audience::Team);
+            if !remove {
+                places.check_writable()?;
+                mcp = Some(json!({"mcpServers": {"floppy": places.server()}}));
+            }
             editor.instructions(&places)?;
-            mcp = (!remove).then(|| json!({"mcpServers": {"floppy": places.server()}}));
         }
     }
     let written = transaction

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use floppy_ops::{Session, shell_word};
-use floppy_repo::Project;
+use camino::{FromPathBufError, Utf8Path, Utf8PathBuf};
+use floppy_ops::{Failure, Session, shell_word};
+use floppy_repo::{Project, real_path};
 use serde_json::{Value, json};
 
 use super::Audience;
@@ -22,9 +23,33 @@ pub(crate) struct Places {
     pub(crate) skills: PathBuf,
     /// The file of instructions that the host reads.
     pub(crate) instructions: Option<PathBuf>,
-    program: String,
-    folder: Vec<String>,
+    /// A host's settings are text, so they cannot name a path that is not UTF-8.
+    invocation: Result<Invocation, FromPathBufError>,
     is_shared: bool,
+}
+
+/// How a host starts floppy.
+struct Invocation {
+    program: Utf8PathBuf,
+    /// The plain folder to work on, if there is one.
+    folder: Option<Utf8PathBuf>,
+}
+
+impl Invocation {
+    fn new(session: &Session, root: &Path, is_shared: bool) -> Result<Self, FromPathBufError> {
+        let environment = session.environment();
+        let own = &environment.program;
+        let is_on_path = on_path().is_some_and(|found| real_path(&found) == real_path(own));
+        let program =
+            if is_shared || is_on_path { "floppy".into() } else { own.clone().try_into()? };
+        let Some(dir) = session.dir() else { return Ok(Self { program, folder: None }) };
+        let dir = real_path(&environment.cwd.join(dir));
+        let folder = match dir.strip_prefix(root) {
+            Ok(inside) if is_shared && dir != root => inside.to_owned(),
+            _ => dir,
+        };
+        Ok(Self { program, folder: Some(folder.try_into()?) })
+    }
 }
 
 /// The `floppy` that a shell would run.
@@ -38,7 +63,8 @@ pub(crate) fn on_path() -> Option<PathBuf> {
 
 impl Places {
     pub(crate) fn new(session: &Session, host: Host, audience: Audience) -> Self {
-        let (environment, is_shared) = (session.environment(), audience == Audience::Team);
+        let environment = session.environment();
+        let is_shared = audience == Audience::Team;
         let project = Project::around(&environment.cwd);
         let root = project.root();
         let base = if is_shared { root } else { &environment.home };
@@ -49,13 +75,9 @@ impl Places {
         let (hooks, mcp) = match (host, is_shared) {
             (Host::Claude, true) => (root.join(".claude/settings.json"), root.join(".mcp.json")),
             (Host::Claude, false) => {
-                mcp_path.splice(
-                    0..0,
-                    [
-                        "projects".to_owned(),
-                        project.main_root().to_string_lossy().replace('\\', "/"),
-                    ],
-                );
+                // This is only Claude Code's key for the project, so a lossy one breaks no command.
+                let key = project.main_root().to_string_lossy().replace('\\', "/");
+                mcp_path.splice(0..0, ["projects".to_owned(), key]);
                 let is_moved = environment.claude_dir != environment.home.join(".claude");
                 (
                     root.join(".claude/settings.local.json"),
@@ -87,26 +109,6 @@ impl Places {
             (_, true) => Some("AGENTS.md"),
             (_, false) => None,
         };
-        let is_found = on_path().is_some_and(|found| {
-            floppy_repo::real_path(&found) == floppy_repo::real_path(&environment.program)
-        });
-        let program = if is_shared || is_found {
-            "floppy".to_owned()
-        } else {
-            environment.program.to_string_lossy().into_owned()
-        };
-        let folder = session.dir().map(|dir| floppy_repo::real_path(&environment.cwd.join(dir)));
-        let folder = folder.iter().flat_map(|dir| {
-            [
-                "--dir".to_owned(),
-                dir.strip_prefix(root)
-                    .ok()
-                    .filter(|rest| is_shared && *rest != Path::new(""))
-                    .unwrap_or(dir)
-                    .to_string_lossy()
-                    .into_owned(),
-            ]
-        });
         Self {
             host,
             hooks,
@@ -114,21 +116,41 @@ impl Places {
             mcp_path,
             skills,
             instructions: instructions.map(|name| root.join(name)),
-            program,
-            folder: folder.collect(),
+            invocation: Invocation::new(session, root, is_shared),
             is_shared,
+        }
+    }
+
+    /// Fails if the commands below cannot name floppy or its folder.
+    pub(crate) fn check_writable(&self) -> Result<(), Failure> {
+        let Err(error) = &self.invocation else { return Ok(()) };
+        Err(Failure::usage(
+            format!("a host's settings cannot name {:?}, which is not UTF-8", error.as_path()),
+            "rename it, or the folder above it that is at fault; nothing was changed",
+        ))
+    }
+
+    fn program(&self) -> &str {
+        self.invocation.as_ref().map_or("floppy", |invocation| invocation.program.as_str())
+    }
+
+    /// The arguments that name a plain folder.
+    fn folder_arguments(&self) -> Vec<&str> {
+        match &self.invocation {
+            Ok(Invocation { folder: Some(folder), .. }) => vec!["--dir", folder.as_str()],
+            _ => Vec::new(),
         }
     }
 
     /// The shell command of every hook. A teammate may not have floppy, and must notice nothing.
     pub(crate) fn hook_command(&self) -> String {
-        let host =
-            (self.host != Host::Claude).then(|| ["--host".to_owned(), self.host.to_string()]);
-        let words = [self.program.clone(), "hook".to_owned()]
-            .into_iter()
-            .chain(host.into_iter().flatten())
-            .chain(self.folder.clone());
-        let command = words.map(|word| shell_word(&word)).collect::<Vec<_>>().join(" ");
+        let host = self.host.to_string();
+        let mut words = vec![self.program(), "hook"];
+        if self.host != Host::Claude {
+            words.extend(["--host", &host]);
+        }
+        words.extend(self.folder_arguments());
+        let command = words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ");
         if self.is_shared { GUARD.join(&command) } else { command }
     }
 
@@ -165,13 +187,13 @@ impl Places {
 
     /// The server's entry.
     pub(crate) fn server(&self) -> Value {
-        // Cursor does not start a server in the workspace.
-        let workspace = if self.host == Host::Cursor {
-            vec!["-C".to_owned(), "${workspaceFolder}".to_owned()]
-        } else {
-            Vec::new()
-        };
-        json!({"command": self.program, "args": ([vec!["mcp".to_owned()], workspace, self.folder.clone()].concat())})
+        let mut arguments = vec!["mcp"];
+        if self.host == Host::Cursor {
+            // Cursor does not start a server in the workspace.
+            arguments.extend(["-C", "${workspaceFolder}"]);
+        }
+        arguments.extend(self.folder_arguments());
+        json!({"command": self.program(), "args": arguments})
     }
 }
 
@@ -185,7 +207,7 @@ pub(crate) fn is_our_hook(entry: &Value) -> bool {
     let [program, verb, flags @ ..] = &shlex::split(command).unwrap_or_default()[..] else {
         return false;
     };
-    Path::new(program).file_name().is_some_and(|name| name.to_string_lossy().starts_with("floppy"))
+    Utf8Path::new(program).file_name().is_some_and(|name| name.starts_with("floppy"))
         && verb == "hook"
         && flags
             .chunks(2)

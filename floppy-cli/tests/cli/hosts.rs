@@ -145,3 +145,22 @@ fn a_users_own_floppy_hook_and_the_other_set_up_are_left_whole() {
     assert_eq!(sandbox.read(".claude/settings.json"), own);
     assert!(sandbox.has(".claude/skills/floppy-wrap/SKILL.md"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_project_whose_path_is_not_utf8_works_but_no_setting_names_it() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let sandbox = with_memory("");
+    let moved = sandbox.top.join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    std::fs::rename(&sandbox.commit("Start").dir, &moved).unwrap();
+    let sandbox = sandbox.at(moved);
+    sandbox.ok(&["show", "deploys", "--at", "HEAD"]).says("Fridays");
+    sandbox.ok(&["setup", "claude"]);
+    sandbox.ok(&["setup", "codex", "--for", "team", "--dir", ".agent-memory"]);
+
+    // One person's settings name the folder by its whole path.
+    let refused = sandbox.run(&["setup", "cursor", "--for", "me", "--dir", ".agent-memory"]);
+    assert!(refused.exits(2).err.contains(r#"caf\xE9/.agent-memory", which is not UTF-8"#));
+    assert!(!sandbox.has(sandbox.home.join(".cursor")));
+}
