@@ -99,20 +99,24 @@ fn inexact_links(memory: &Memory, note: &Note) -> Vec<Fault> {
 #[cfg(test)]
 mod tests {
     use super::BashIncompatible;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn finds_each_leniency() {
-        assert_eq!(
-            check(
-                BashIncompatible,
-                "=== a.md\n---\nname: 'a'\ntype: user\n---\n`[[bin]]` [[b]] [[ -f x ]]\n=== b.md +\n"
-            ),
-            [
-                "warning a.md:2: the bash floppy rejects this spelling",
-                "warning a.md:3: the bash floppy rejects this field at the top level",
-                "warning a.md:5: the bash floppy rejects double brackets around anything but a slug",
-            ]
+        assert_marked(
+            BashIncompatible,
+            "
+=== a.md
+---
+name: 'a'
+      ^^^ warning: the bash floppy rejects this spelling
+type: user
+      ^^^^ warning: the bash floppy rejects this field at the top level
+---
+`[[bin]]` [[b]] [[ -f x ]]
+ ^^^^^^^ warning: the bash floppy rejects double brackets around anything but a slug
+=== b.md +
+",
         );
     }
 }

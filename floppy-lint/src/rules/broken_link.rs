@@ -189,7 +189,7 @@ mod tests {
     use floppy_testing::{memory, plain};
 
     use super::BrokenLink;
-    use crate::testing::{check, check_in};
+    use crate::testing::{assert_marked, check_in};
     use crate::{Code, Surroundings};
 
     const FIXTURE: &str =
@@ -197,9 +197,16 @@ mod tests {
 
     #[test]
     fn points_at_each_missing_target() {
-        assert_eq!(
-            check(BrokenLink, FIXTURE),
-            ["error a.md:1: no note is named `gone`", "error a.md:2: there is no file `gone.md`"]
+        assert_marked(
+            BrokenLink,
+            "
+=== a.md
+[[B_c]] [[gone]] `[[code]]`
+        ^^^^^^^^ error: no note is named `gone`
+[x](gone.md) [[two words]]
+    ^^^^^^^ error: there is no file `gone.md`
+=== b-c.md
+",
         );
     }
 
@@ -207,7 +214,7 @@ mod tests {
     fn a_plain_folder_links_by_title_too() {
         assert_eq!(
             check_in(BrokenLink, &plain(FIXTURE), Surroundings::new())[2],
-            "warning a.md:2: no note is named `two words`"
+            "warning a.md:2 «[[two words]]»: no note is named `two words`"
         );
     }
 
@@ -219,9 +226,9 @@ mod tests {
         assert_eq!(
             check_in(BrokenLink, &folder, Surroundings::new()),
             [
-                "warning a.md:2: no file is named `gone.png`",
-                "warning a.md:3: there is no file `/work/gone.md`",
-                "warning a.md:4: there is no file `pool.md`",
+                "warning a.md:2 «![[gone.png]]»: no file is named `gone.png`",
+                "warning a.md:3 «/work/gone.md»: there is no file `/work/gone.md`",
+                "warning a.md:4 «pool.md»: there is no file `pool.md`",
                 "unchecked 1 link to files outside the folder"
             ]
         );
@@ -238,8 +245,8 @@ mod tests {
         assert_eq!(
             check_in(BrokenLink, &memory(fixture), project),
             [
-                "warning a.md:2: there is no file `/.agent-memory/gone.md`",
-                "warning a.md:3: there is no file `/docs/gone.md`",
+                "warning a.md:2 «/.agent-memory/gone.md»: there is no file `/.agent-memory/gone.md`",
+                "warning a.md:3 «/docs/gone.md»: there is no file `/docs/gone.md`",
                 "unchecked 1 link to files outside the folder"
             ]
         );
@@ -247,8 +254,17 @@ mod tests {
 
     #[test]
     fn a_dead_wikilink_in_frontmatter_is_a_warning() {
-        let fixture =
-            "=== a.md\n---\nup: \"[[gone]]\"\nsupersedes: \"[[old]]\"\nrelated: caching\n---\n";
-        assert_eq!(check(BrokenLink, fixture), ["warning a.md:2: no note is named `gone`"]);
+        assert_marked(
+            BrokenLink,
+            "
+=== a.md
+---
+up: \"[[gone]]\"
+     ^^^^^^^^ warning: no note is named `gone`
+supersedes: \"[[old]]\"
+related: caching
+---
+",
+        );
     }
 }

@@ -89,8 +89,8 @@ mod tests {
                 &format!("=== a.md\n{conflict}=== b.md\nTitle\n=======\n```\n{conflict}```\n")
             ),
             [
-                "error a.md:1: a merge conflict was left in this file",
-                "warning b.md:4: a merge conflict was left in this file"
+                "error a.md:1 «<<<<<<< HEAD»: a merge conflict was left in this file",
+                "warning b.md:4 «<<<<<<< HEAD»: a merge conflict was left in this file"
             ]
         );
     }

@@ -64,7 +64,7 @@ mod tests {
         assert!(corpus(96).is_empty());
         assert_eq!(
             corpus(100),
-            ["warning quota.lock:1: the characters in the corpus are at 100 of 100 (100%)"]
+            ["warning quota.lock:1 «100»: the characters in the corpus are at 100 of 100 (100%)"]
         );
         assert!(corpus(101)[0].starts_with("error"));
     }

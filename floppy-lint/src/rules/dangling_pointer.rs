@@ -114,23 +114,29 @@ mod tests {
 
     use super::DanglingPointer;
     use crate::Surroundings;
-    use crate::testing::{check, check_in};
+    use crate::testing::{assert_marked, check_in};
 
     const FIXTURE: &str = "=== MEMORY.md\n- [A](./a.md#x)\n- [B](b.md)\n- [Doc](../docs/x.md)\n- [Old](../docs/y.md)\n=== a.md\n";
 
     #[test]
     fn what_lies_outside_is_counted_unless_it_was_gathered() {
-        assert_eq!(
-            check(DanglingPointer, FIXTURE),
-            [
-                "error MEMORY.md:2: there is no file `b.md`",
-                "unchecked 2 pointers to files outside the folder"
-            ]
+        assert_marked(
+            DanglingPointer,
+            "
+=== MEMORY.md
+- [A](./a.md#x)
+- [B](b.md)
+      ^^^^ error: there is no file `b.md`
+- [Doc](../docs/x.md)
+- [Old](../docs/y.md)
+=== a.md
+! unchecked 2 pointers to files outside the folder
+",
         );
         let project = Surroundings::new().with_project(|path| path.as_str() == "docs/x.md");
         assert_eq!(
             check_in(DanglingPointer, &memory(FIXTURE), project)[1..],
-            ["error MEMORY.md:4: there is no file `../docs/y.md`"]
+            ["error MEMORY.md:4 «../docs/y.md»: there is no file `../docs/y.md`"]
         );
     }
 }

@@ -82,8 +82,8 @@ mod tests {
         assert_eq!(
             check_in(DriftedNote, &memory, around),
             [
-                "warning a.md:2: `changed:1-1` has changed since it was cited",
-                "warning a.md:2: the cited file `gone` is gone",
+                "warning a.md:2 «changed:1-1@98e85598ee73»: `changed:1-1` has changed since it was cited",
+                "warning a.md:2 «gone@98e85598ee73»: the cited file `gone` is gone",
                 "unchecked 1 citation of code that was not read"
             ]
         );

@@ -61,19 +61,22 @@ fn fix(context: &Context, fixes: &mut Fixes) {
 #[cfg(test)]
 mod tests {
     use super::FragileYaml;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn tells_a_rejection_from_a_cut() {
-        assert_eq!(
-            check(
-                FragileYaml,
-                "=== a.md\n---\nname: Rule: x\ndescription: See #1\ntype: user # fine\n---\n"
-            ),
-            [
-                "warning a.md:2: a strict YAML parser rejects the unquoted `: `",
-                "warning a.md:3: a strict YAML parser silently cuts the text at `#`"
-            ]
+        assert_marked(
+            FragileYaml,
+            "
+=== a.md
+---
+name: Rule: x
+      ^^^^^^^ warning: a strict YAML parser rejects the unquoted `: `
+description: See #1
+             ^^^^^^ warning: a strict YAML parser silently cuts the text at `#`
+type: user # fine
+---
+",
         );
     }
 }

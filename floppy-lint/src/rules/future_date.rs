@@ -35,16 +35,23 @@ fn check(context: &Context, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::FutureDate;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn tomorrow_is_allowed() {
-        assert_eq!(
-            check(
-                FutureDate,
-                "=== a.md\n---\nas_of: 2026-06-16\n---\n=== b.md\n---\nas_of: 2026-06-17\n---\n"
-            ),
-            ["error b.md:2: `as_of` is 2026-06-17, and today is 2026-06-15"]
+        assert_marked(
+            FutureDate,
+            "
+=== a.md
+---
+as_of: 2026-06-16
+---
+=== b.md
+---
+as_of: 2026-06-17
+       ^^^^^^^^^^ error: `as_of` is 2026-06-17, and today is 2026-06-15
+---
+",
         );
     }
 }

@@ -27,16 +27,24 @@ fn check(context: &Context, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::HalfQuota;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn a_half_includes_its_groups() {
-        assert_eq!(
-            check(
-                HalfQuota,
-                "=== quota.lock\nhalf_chars_max.root=9\nhalf_chars_max.h=7\n=== a.md\none\n=== h/b.md\ntwo\n=== h/g/c.md\nsix\n"
-            ),
-            ["error quota.lock:2: the characters in the half `h` are at 8 of 7 (115%)"]
+        assert_marked(
+            HalfQuota,
+            "
+=== quota.lock
+half_chars_max.root=9
+half_chars_max.h=7
+                 ^ error: the characters in the half `h` are at 8 of 7 (115%)
+=== a.md
+one
+=== h/b.md
+two
+=== h/g/c.md
+six
+",
         );
     }
 }

@@ -85,7 +85,7 @@ mod tests {
         assert_eq!(
             check(IndexTruncated, &fixture),
             [
-                "error MEMORY.md:201: the host stops loading here, as the lines are at 202 of 200 (101%); the agent never sees the last 2 lines, with 1 note: b.md"
+                "error MEMORY.md:201 «- [A](a.md)»: the host stops loading here, as the lines are at 202 of 200 (101%); the agent never sees the last 2 lines, with 1 note: b.md"
             ]
         );
     }

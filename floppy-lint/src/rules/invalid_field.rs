@@ -46,19 +46,22 @@ fn check(context: &Context, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::InvalidField;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn says_why_each_value_fails() {
-        assert_eq!(
-            check(
-                InvalidField,
-                "=== a.md\n---\ntype: diary\nevidence: Measured\nas_of: 03/04/2026\n---\n"
-            ),
-            [
-                "error a.md:2: `diary` is not a known type",
-                "error a.md:4: `as_of` is `03/04/2026`: the day and the month could be either way round"
-            ]
+        assert_marked(
+            InvalidField,
+            "
+=== a.md
+---
+type: diary
+      ^^^^^ error: `diary` is not a known type
+evidence: Measured
+as_of: 03/04/2026
+       ^^^^^^^^^^ error: `as_of` is `03/04/2026`: the day and the month could be either way round
+---
+",
         );
     }
 }

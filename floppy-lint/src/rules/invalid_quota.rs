@@ -46,16 +46,19 @@ fn check(context: &Context, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::InvalidQuota;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn names_each_key_at_fault() {
-        assert_eq!(
-            check(InvalidQuota, "=== quota.lock\nchars_max=9 # nine\nnote_chars_max=5\n"),
-            [
-                "error quota.lock: `pointers_max` is not set",
-                "error quota.lock:1: `chars_max` is `9 # nine`: a comment needs a line of its own"
-            ]
+        assert_marked(
+            InvalidQuota,
+            "
+=== quota.lock
+chars_max=9 # nine
+          ^^^^^^^^ error: `chars_max` is `9 # nine`: a comment needs a line of its own
+note_chars_max=5
+! error quota.lock: `pointers_max` is not set
+",
         );
     }
 }

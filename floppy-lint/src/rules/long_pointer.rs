@@ -89,7 +89,7 @@ mod tests {
         let fixture = "=== MEMORY.md\n- [A](a.md) яя\r\n- [A](a.md) яяя\nProse with [A](a.md) in it.\n=== quota.lock\npointer_line_max=14\n";
         assert_eq!(
             check(LongPointer, fixture),
-            ["error MEMORY.md:2: this pointer is 15 characters, and 14 is the most"]
+            ["error MEMORY.md:2 «я»: this pointer is 15 characters, and 14 is the most"]
         );
     }
 }

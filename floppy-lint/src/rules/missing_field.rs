@@ -66,8 +66,8 @@ mod tests {
                 "=== a.md\n---\nname: a\ndescription: ''\ntype: user\n---\n=== b.md +\n"
             ),
             [
-                "error a.md:3: this note has no `description`",
-                "error a.md:1: this note has no `evidence`"
+                "error a.md:3 «description: ''\n»: this note has no `description`",
+                "error a.md:1 «---\nname: a\ndescription: ''\ntype: user\n---\n»: this note has no `evidence`"
             ]
         );
     }

@@ -45,19 +45,23 @@ fn fix(context: &Context, fixes: &mut Fixes) {
 #[cfg(test)]
 mod tests {
     use super::MissingFrontmatter;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn tells_absent_from_unclosed() {
-        assert_eq!(
-            check(
-                MissingFrontmatter,
-                "=== a.md\nProse.\n=== b.md\n---\nname: b\n=== c.md +\n=== private/README.md\n"
-            ),
-            [
-                "error a.md:1: this note has no frontmatter",
-                "error b.md:1: nothing closes this frontmatter"
-            ]
+        assert_marked(
+            MissingFrontmatter,
+            "
+=== a.md
+Prose.
+^^^^^^ error: this note has no frontmatter
+=== b.md
+---
+^^^ error: nothing closes this frontmatter
+name: b
+=== c.md +
+=== private/README.md
+",
         );
     }
 }

@@ -84,11 +84,13 @@ fn help(
 #[cfg(test)]
 mod tests {
     use super::MissingHeading;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn a_heading_or_a_block_must_be_in_its_file() {
-        let fixture = "
+        assert_marked(
+            MissingHeading,
+            "
 === a.md
 # Later name
 Fact. ^fact
@@ -96,19 +98,15 @@ Fact. ^fact
 # Own
 [[a#later name]] [x](a.md#later-name) ![[a#^fact]] [x](#own) [[gone#x]] [[spec.pdf#page=3]]
 [[a#Former name]]
+    ^^^^^^^^^^^ warning: `a.md` has no heading `Former name`
 [x](/a.md#former-name)
+          ^^^^^^^^^^^ warning: `a.md` has no heading `former-name`
 ![[a#^gone]]
+     ^^^^^ warning: `a.md` has no block `^gone`
 [[#Other]]
+   ^^^^^ warning: `b.md` has no heading `Other`
 === spec.pdf
-";
-        assert_eq!(
-            check(MissingHeading, fixture),
-            [
-                "warning b.md:3: `a.md` has no heading `Former name`",
-                "warning b.md:4: `a.md` has no heading `former-name`",
-                "warning b.md:5: `a.md` has no block `^gone`",
-                "warning b.md:6: `b.md` has no heading `Other`"
-            ]
+",
         );
     }
 }

@@ -74,13 +74,23 @@ fn fix(context: &Context, fixes: &mut Fixes) {
 #[cfg(test)]
 mod tests {
     use super::NameMismatch;
-    use crate::testing::check;
+    use crate::testing::{assert_marked, check};
 
     #[test]
     fn quotes_are_no_mismatch() {
-        assert_eq!(
-            check(NameMismatch, "=== a.md\n---\nname: 'a'\n---\n=== b.md\n---\nname: B\n---\n"),
-            ["error b.md:2: the name is `B`, and the file is `b.md`"]
+        assert_marked(
+            NameMismatch,
+            "
+=== a.md
+---
+name: 'a'
+---
+=== b.md
+---
+name: B
+      ^ error: the name is `B`, and the file is `b.md`
+---
+",
         );
     }
 

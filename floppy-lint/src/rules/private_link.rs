@@ -54,32 +54,37 @@ fn check(context: &Context, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::PrivateLink;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn a_path_is_an_error_and_a_wikilink_a_warning() {
-        assert_eq!(
-            check(
-                PrivateLink,
-                "=== h/a.md\n[[p]] [[c]]\n[x](../common/shared/c.md)\n=== private/p.md\n[x](p.md)\n=== common/shared/c.md\n"
-            ),
-            [
-                "error h/a.md:2: this shared file links into the common scope",
-                "warning h/a.md:1: this shared file links into the private scope"
-            ]
+        assert_marked(
+            PrivateLink,
+            "
+=== h/a.md
+[[p]] [[c]]
+^^^^^ warning: this shared file links into the private scope
+[x](../common/shared/c.md)
+^^^^^^^^^^^^^^^^^^^^^^^^^^ error: this shared file links into the common scope
+=== private/p.md
+[x](p.md)
+=== common/shared/c.md
+",
         );
     }
 
     #[test]
     fn a_root_or_an_attachment_hides_nothing() {
-        let fixture =
-            "=== a.md\n[p](/.agent-memory/private/p.md)\n![[key.png]]\n=== private/key.png\n";
-        assert_eq!(
-            check(PrivateLink, fixture),
-            [
-                "error a.md:1: this shared file links into the private scope",
-                "warning a.md:2: this shared file links into the private scope"
-            ]
+        assert_marked(
+            PrivateLink,
+            "
+=== a.md
+[p](/.agent-memory/private/p.md)
+^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error: this shared file links into the private scope
+![[key.png]]
+^^^^^^^^^^^^ warning: this shared file links into the private scope
+=== private/key.png
+",
         );
     }
 }

@@ -46,7 +46,7 @@ mod tests {
         );
         assert_eq!(
             check(SecondFrontmatter, &fixture),
-            ["warning a.md:5: the body starts with a second frontmatter"]
+            ["warning a.md:5 «---»: the body starts with a second frontmatter"]
         );
     }
 }

@@ -37,7 +37,11 @@ mod tests {
     #[test]
     fn finds_a_token_and_never_shows_it() {
         let fixture = format!("=== a.md\n\nUse {} for [[ci]].", floppy_testing::token());
-        assert_eq!(check(Secret, &fixture), ["error a.md:2: this looks like a real GitHub token"]);
+        let found = format!(
+            "error a.md:2 «{}»: this looks like a real GitHub token",
+            &floppy_testing::token()[4..]
+        );
+        assert_eq!(check(Secret, &fixture), [found]);
         let findings = crate::Linter::new().check(&plain(&fixture), &Surroundings::new());
         assert!(!crate::Printer::new().text(&findings).contains(&floppy_testing::token()[4..12]));
     }

@@ -35,16 +35,23 @@ fn check(context: &Context, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::StaleNote;
-    use crate::testing::check;
+    use crate::testing::assert_marked;
 
     #[test]
     fn starts_on_day_180() {
-        assert_eq!(
-            check(
-                StaleNote,
-                "=== a.md\n---\nas_of: 2025-12-18\n---\n=== b.md\n---\nas_of: 2025-12-17\n---\n"
-            ),
-            ["warning b.md:2: the evidence is 180 days old"]
+        assert_marked(
+            StaleNote,
+            "
+=== a.md
+---
+as_of: 2025-12-18
+---
+=== b.md
+---
+as_of: 2025-12-17
+       ^^^^^^^^^^ warning: the evidence is 180 days old
+---
+",
         );
     }
 }

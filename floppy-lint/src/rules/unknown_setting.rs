@@ -58,9 +58,9 @@ mod tests {
         assert_eq!(
             check_in(UnknownSetting, &memory.unwrap(), around),
             [
-                "warning .floppy/config:1: `colour` is no setting",
-                "warning .floppy/config:2: `commit_push` is `no`, so nothing is synced",
-                "warning quota.lock:2: `half_char_max.api` is no ceiling"
+                "warning .floppy/config:1 «colour=red»: `colour` is no setting",
+                "warning .floppy/config:2 «commit_push=no»: `commit_push` is `no`, so nothing is synced",
+                "warning quota.lock:2 «3»: `half_char_max.api` is no ceiling"
             ]
         );
     }

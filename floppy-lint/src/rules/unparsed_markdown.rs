@@ -45,6 +45,6 @@ mod tests {
         let table = format!("{}\n{}\n{}", "|a".repeat(600), "|-".repeat(600), "b\n".repeat(600));
         let found = check(UnparsedMarkdown, &format!("=== a.md\n{table}=== b.md\nFine.\n"));
         assert_eq!(found.len(), 1);
-        assert!(found[0].starts_with("warning a.md:1: from here to line 602 the markdown is too"));
+        assert!(found[0].starts_with("warning a.md:1 «»: from here to line 602 the markdown"));
     }
 }
