@@ -12,7 +12,7 @@ use crate::ui::{Finish, Ui, say};
 
 #[derive(clap::Args)]
 pub(crate) struct ConsolidateArgs {
-    /// Only proposals with a note in this half
+    /// Only proposals with a note in this half (a top-level folder of notes)
     half: Option<String>,
     /// The most proposals
     #[arg(short = 'n', long, value_name = "N", default_value = "10")]

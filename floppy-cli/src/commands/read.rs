@@ -67,7 +67,7 @@ pub(crate) struct SearchArgs {
     /// Add the notes that the hits are linked with
     #[arg(long)]
     expand: bool,
-    /// Only in this half or group
+    /// Only in this half (a top-level folder of notes) or HALF/GROUP
     #[arg(long)]
     half: Option<String>,
     /// Only in this scope
@@ -115,7 +115,7 @@ impl SearchArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct ShowArgs {
-    /// A slug or a path; NOTE#HEADING is one section, and a half's name is its index
+    /// A slug or a path; NOTE#HEADING is one section, and the name of a half (a top-level folder of notes) means its index
     #[arg(required = true, value_name = "NOTE")]
     notes: Vec<String>,
     /// Only the headings, with their lines and sizes

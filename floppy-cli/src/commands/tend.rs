@@ -9,7 +9,7 @@ use crate::ui::{Finish, Ui};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Tend {
-    /// Check every note, link, index and ceiling
+    /// Check every note, link, index and ceiling (a size limit)
     Lint(LintArgs),
     /// Say why a lint rule matters and how to satisfy it
     Explain {
@@ -21,7 +21,7 @@ pub(crate) enum Tend {
         #[command(subcommand)]
         action: Option<IndexAction>,
     },
-    /// Show the use of each ceiling, move one, or audit the raises
+    /// Show how full each ceiling (a size limit) is, move one, or audit the raises
     Quota {
         #[command(subcommand)]
         action: Option<QuotaAction>,
@@ -38,7 +38,7 @@ pub(crate) enum Tend {
     Verify {
         /// A slug or a path; without it, every note
         note: Option<String>,
-        /// It still holds: renew its fingerprints and its as_of; without NOTE, each drifted note's
+        /// Record that the note still holds: cite the code as it is now, and set as_of to today; without NOTE, do so for each drifted note
         #[arg(long)]
         confirm: bool,
     },
@@ -82,9 +82,9 @@ pub(crate) struct LintArgs {
 
 #[derive(clap::Subcommand)]
 pub(crate) enum IndexAction {
-    /// Group an overfull index into sub-indexes, down to 75% of its ceilings
+    /// Group an overfull index into sub-indexes, down to 75% of each ceiling (a size limit)
     Split {
-        /// A half or HALF/GROUP; without it, the router
+        /// A half (a top-level folder of notes) or HALF/GROUP; without it, the top index, MEMORY.md
         half: Option<String>,
     },
 }
@@ -99,11 +99,11 @@ enum LintFormat {
 
 #[derive(clap::Subcommand)]
 pub(crate) enum QuotaAction {
-    /// Measure a first quota.lock
+    /// Measure the memory, and write a first quota.lock
     Init,
-    /// Raise each cap that is over 96% to its use plus a tenth
+    /// Raise each ceiling (a size limit) on total size that is over 96% full to its use plus a tenth
     Raise {
-        /// Only this half's cap
+        /// Only the ceiling of this half (a top-level folder of notes)
         half: Option<String>,
     },
     /// List each raise in the history; exit 1 if one broke the rule
@@ -111,9 +111,9 @@ pub(crate) enum QuotaAction {
         /// Commits as git names them, such as main..HEAD; without it, all
         range: Option<String>,
     },
-    /// Lower each cap to its use plus a tenth
+    /// Lower each ceiling (a size limit) on total size to its use plus a tenth
     Tighten {
-        /// Only this half's cap, which is set if it has none
+        /// Only the ceiling of this half (a top-level folder of notes), which is set if it has none
         half: Option<String>,
     },
 }

@@ -23,16 +23,16 @@ pub(crate) struct FieldArgs {
     /// The fact in one line
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     description: Option<String>,
-    /// The markdown below it; - reads stdin
+    /// The body of the note, in markdown; - reads stdin
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     body: Option<String>,
-    /// What kind of fact it is; project for a new note
+    /// What kind of fact it is [default for a new note: project]
     #[arg(long = "type", value_name = "TYPE", value_parser = note_type(), ignore_case = true)]
     note_type: Option<NoteType>,
-    /// How it is known; read for a new note
+    /// How the fact is known [default for a new note: read]
     #[arg(long, value_parser = evidence(), ignore_case = true)]
     evidence: Option<Evidence>,
-    /// The day of the evidence; today for a new note
+    /// The day on which the fact was checked [default for a new note: today]
     #[arg(long, value_name = "DATE", value_parser = date)]
     as_of: Option<Date>,
     /// Code that the fact rests on; when it changes, the note is marked
@@ -47,10 +47,10 @@ pub(crate) struct FieldArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct PlaceArgs {
-    /// Its half or HALF/GROUP, which is created if need be; root is the top
+    /// The half (a top-level folder of notes) or HALF/GROUP to put it in, which is created if need be; `root` means no folder
     #[arg(long)]
     pub(super) half: Option<String>,
-    /// Its scope
+    /// Who shares it (everyone, or only you) and where it holds (this project, or all)
     #[arg(long, value_parser = scope())]
     pub(super) scope: Option<ScopeName>,
 }

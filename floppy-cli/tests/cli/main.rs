@@ -13,6 +13,7 @@ mod drift;
 mod exposure;
 mod failures;
 mod gate;
+mod help;
 mod history;
 mod hooks;
 #[cfg(unix)]
