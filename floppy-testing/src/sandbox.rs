@@ -43,15 +43,22 @@ impl Run {
         self
     }
 
-    /// Checks that one of its two streams holds `text`.
+    /// Checks that its standard output, where results go, holds `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
+        let Self { out, err, .. } = &self;
         assert!(
-            self.out.contains(text) || self.err.contains(text),
-            "no {text:?} in:\n{}\n{}",
-            self.out,
-            self.err
+            out.contains(text),
+            "no {text:?} on stdout:\n{out}\nstderr, for `complains`:\n{err}"
         );
+        self
+    }
+
+    /// Checks that its standard error, where errors and notices go, holds `text`.
+    #[track_caller]
+    pub fn complains(self, text: &str) -> Self {
+        let Self { out, err, .. } = &self;
+        assert!(err.contains(text), "no {text:?} on stderr:\n{err}\nstdout, for `says`:\n{out}");
         self
     }
 

@@ -76,7 +76,7 @@ fn an_ignored_quota_lock_is_named_and_blocks_no_note() {
     sandbox.git(&["rm", "--quiet", ".agent-memory/quota.lock"]);
     sandbox.write(".git/info/exclude", "*.lock\n").commit("No ceilings");
     let said = "git ignores .agent-memory/quota.lock";
-    sandbox.ok(&["quota", "init"]).says(said);
+    sandbox.ok(&["quota", "init"]).complains(said);
     sandbox.ok(&["edit", "deploys", "--body", "No."]).says(said);
     wrap(&sandbox).exits(0).says(said);
     sandbox.run(&["doctor"]).says(said);
@@ -104,8 +104,8 @@ fn what_a_sparse_checkout_leaves_out_is_neither_gone_nor_replaced() {
     sandbox.ok(&["lint"]).says("Checked 3 notes: no problems");
     sandbox.ok(&["verify"]).says("No drift");
     sandbox.ok(&["lint", "--unsafe-fixes"]).says("Nothing to change");
-    sandbox.run(&["now", "set", "Next", "Rest."]).exits(1).says("git sparse-checkout add");
-    sandbox.run(&["add", "a", "-d", "A", "--half", "api"]).exits(1).says("not checked out");
+    sandbox.run(&["now", "set", "Next", "Rest."]).exits(1).complains("git sparse-checkout add");
+    sandbox.run(&["add", "a", "-d", "A", "--half", "api"]).exits(1).complains("not checked out");
 
     whole.ok(&["edit", "retries", "--append", "Theirs."]);
     wrap(&whole).exits(0);

@@ -53,7 +53,7 @@ fn only_what_the_person_and_the_agent_said_is_offered() {
     let before = sandbox.snapshot(MEMORY);
     let found = sandbox
         .ok(&["capture", "../t.jsonl", "--json"])
-        .says("from line 28")
+        .complains("from line 28")
         .never_says(&floppy_testing::token())
         .json();
     let texts = column(&found["candidates"], "text");
@@ -97,7 +97,10 @@ fn a_codex_message_counts_once_and_a_subagents_never() {
         sandbox.write("t.jsonl", lines(&all)).json(&["capture", "t.jsonl"])["candidates"],
         json!([])
     );
-    sandbox.run(&["capture", ".gitignore"]).exits(2).says("not a Claude Code or Codex transcript");
+    sandbox
+        .run(&["capture", ".gitignore"])
+        .exits(2)
+        .complains("not a Claude Code or Codex transcript");
 }
 
 #[test]
@@ -142,6 +145,6 @@ fn a_line_past_the_limit_is_named_and_the_rest_is_read() {
     );
     sandbox
         .ok(&["capture", "t.jsonl"])
-        .says("past the limit of 16 MiB, from line 1")
+        .complains("past the limit of 16 MiB, from line 1")
         .says("claude:abc-1:2");
 }

@@ -32,7 +32,7 @@ fn a_plan_is_answered_applied_and_undone() {
         .write("plan.toml", answered)
         .run(&["consolidate", "--plan", "plan.toml"])
         .exits(1)
-        .says("would be lost");
+        .complains("would be lost");
     sandbox.ok(&["consolidate", "--apply", "plan.toml"]).says("The corpus goes from");
     sandbox.ok(&["show", "cache-size"]).says("One text.");
     sandbox.ok(&["lint"]).says("no problems");
@@ -55,8 +55,8 @@ fn a_raise_cites_the_last_pass() {
     let id = sandbox.json(&["consolidate"])["proposals"][0]["id"].as_str().unwrap().to_owned();
     sandbox.ok(&["consolidate", "--decline", &id, "--reason", "Two audiences"]);
     sandbox.ok(&["consolidate"]).says("1 declined before");
-    sandbox.run(&["consolidate", "--review"]).exits(2).says("needs a terminal");
-    sandbox.run(&["consolidate", "nowhere"]).exits(1).says("no project note");
+    sandbox.run(&["consolidate", "--review"]).exits(2).complains("needs a terminal");
+    sandbox.run(&["consolidate", "nowhere"]).exits(1).complains("no project note");
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn a_renamed_file_is_followed_and_a_deleted_one_must_be_uncited() {
     sandbox.git(&["mv", "src/db.rs", "src/store.rs"]);
     sandbox.commit("Rename").ok(&["verify", "--confirm"]).says("now at src/store.rs:2-3");
     sandbox.git(&["rm", "--quiet", "src/store.rs"]);
-    sandbox.run(&["verify", "port", "--confirm"]).exits(1).says("--uncite src/store.rs:2-3");
+    sandbox.run(&["verify", "port", "--confirm"]).exits(1).complains("--uncite src/store.rs:2-3");
     sandbox.ok(&["edit", "port", "--uncite", "src/store.rs", "--cite", ".gitignore"]);
     assert_eq!(
         column(&sandbox.json(&["verify", "port"])["notes"][0]["citations"], "cites"),
@@ -91,6 +91,6 @@ fn a_citation_stays_inside_the_project_and_the_file() {
         sandbox
             .run(&["add", "x", "-d", "X", "--cite", place])
             .exits(2)
-            .says("--cite src/db.rs:10-24");
+            .complains("--cite src/db.rs:10-24");
     }
 }

@@ -166,7 +166,7 @@ fn a_repository_that_git_refuses_passes_no_check() {
             &["lint", "--since", "HEAD"],
             &["wrap", "-m", "x"],
         ] {
-            sandbox.run(command).exits(1).says("`git ");
+            sandbox.run(command).exits(1).complains("`git ");
         }
     }
 }
@@ -223,7 +223,7 @@ fn a_file_that_cannot_be_read_by_its_name_is_refused() {
 
     let sandbox = with_remote();
     sandbox.write(std::ffi::OsStr::from_bytes(b".agent-memory/caf\xe9.txt"), token());
-    wrap(&sandbox).exits(1).says("cannot read");
+    wrap(&sandbox).exits(1).complains("cannot read");
     wrap(sandbox.commit("By hand")).exits(1).says("is not UTF-8");
     assert!(!remote_history(&sandbox).contains(&token()));
 }

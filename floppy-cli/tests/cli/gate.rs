@@ -93,7 +93,7 @@ fn a_full_corpus_may_shrink_and_rises_only_by_the_rule() {
         .exits(1)
         .says("ILLEGAL chars_max from 1,000 to 2,000");
     sandbox.ok(&["quota", "audit", "HEAD~2..HEAD~1"]);
-    sandbox.run(&["quota", "audit", "--", "--output=x"]).exits(2).says("not a range");
+    sandbox.run(&["quota", "audit", "--", "--output=x"]).exits(2).complains("not a range");
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn since_leaves_out_what_was_there() {
     let sandbox = with_memory("=== old.md\nBroken.\n");
     sandbox.commit("Start");
     add(&sandbox, "fine");
-    sandbox.ok(&["lint", "--since", "main"]).says("2 findings that main had too");
+    sandbox.ok(&["lint", "--since", "main"]).complains("2 findings that main had too");
     sandbox.write(".agent-memory/new.md", "Broken.\n").commit("Break");
     assert_eq!(
         column(&sandbox.json(&["lint", "--since", "HEAD~"])["diagnostics"], "path"),

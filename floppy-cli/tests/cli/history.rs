@@ -51,8 +51,11 @@ fn at_answers_for_a_day_or_a_commit_without_a_checkout() {
     sandbox.ok(&["search", "staging", "--at", "HEAD~2"]).says("5433");
     assert_eq!(sandbox.json(&["quota", "--at", "HEAD~"])["halves"]["api"]["notes"], 1);
     assert_eq!(sandbox.json(&["lint", "--at", "main"])["notes"], 3);
-    sandbox.run(&["lint", "--at", "2026-01-04"]).exits(1).says("no commit as early as 2026-01-04");
-    sandbox.run(&["lint", "--at=--all"]).exits(1).says("no revision");
+    sandbox
+        .run(&["lint", "--at", "2026-01-04"])
+        .exits(1)
+        .complains("no commit as early as 2026-01-04");
+    sandbox.run(&["lint", "--at=--all"]).exits(1).complains("no revision");
     sandbox.run(&["lint", "--fix", "--at", "main"]).exits(2);
     assert_eq!(sandbox.snapshot("."), before);
 }
@@ -68,9 +71,12 @@ fn a_shallow_clone_says_what_it_cannot_see() {
         "../shallow",
     ]);
     let shallow = sandbox.at("../shallow");
-    shallow.run(&["show", "port", "--at", "2026-01-05"]).exits(1).says("git fetch --unshallow");
-    shallow.run(&["quota", "audit"]).exits(1).says("shallow clone");
-    shallow.ok(&["history", "port"]).says("shallow clone");
+    shallow
+        .run(&["show", "port", "--at", "2026-01-05"])
+        .exits(1)
+        .complains("git fetch --unshallow");
+    shallow.run(&["quota", "audit"]).exits(1).complains("shallow clone");
+    shallow.ok(&["history", "port"]).complains("shallow clone");
 }
 
 #[test]

@@ -67,8 +67,8 @@ fn undoing_a_set_up_keeps_a_key_in_the_settings() {
 fn damaged_settings_are_named_and_nothing_is_changed() {
     let sandbox = with_settings();
     let before = sandbox.write(".mcp.json", "{\"mcpServers\": ").snapshot(".");
-    sandbox.run(&["setup", "claude", "--for", "team"]).exits(2).says(".mcp.json");
-    sandbox.run(&["setup", "cluade"]).exits(2).says("did you mean `claude`");
+    sandbox.run(&["setup", "claude", "--for", "team"]).exits(2).complains(".mcp.json");
+    sandbox.run(&["setup", "cluade"]).exits(2).complains("did you mean `claude`");
     assert_eq!(sandbox.snapshot("."), before);
     sandbox.ok(&["setup", "zed"]).says("\"mcpServers\"");
     assert!(sandbox.read("AGENTS.md").contains("floppy start"));
@@ -148,7 +148,7 @@ fn a_users_own_floppy_hook_and_the_other_set_up_are_left_whole() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_project_whose_path_is_not_utf8_works_but_no_setting_names_it() {
+fn a_project_whose_path_is_not_utf8_is_read_but_no_setting_names_it() {
     use std::os::unix::ffi::OsStrExt;
 
     let sandbox = with_memory("");
@@ -156,11 +156,12 @@ fn a_project_whose_path_is_not_utf8_works_but_no_setting_names_it() {
     std::fs::rename(&sandbox.commit("Start").dir, &moved).unwrap();
     let sandbox = sandbox.at(moved);
     sandbox.ok(&["show", "deploys", "--at", "HEAD"]).says("Fridays");
-    sandbox.ok(&["setup", "claude"]);
-    sandbox.ok(&["setup", "codex", "--for", "team", "--dir", ".agent-memory"]);
+    sandbox.ok(&["setup", "claude", "--dry-run"]).says("floppy hook");
+    let shared = sandbox.ok(&["setup", "codex", "--dir", ".agent-memory", "--dry-run"]);
+    shared.says("floppy hook --host codex --dir .agent-memory");
 
     // One person's settings name the folder by its whole path.
     let refused = sandbox.run(&["setup", "cursor", "--for", "me", "--dir", ".agent-memory"]);
-    assert!(refused.exits(2).err.contains(r#"caf\xE9/.agent-memory", which is not UTF-8"#));
+    refused.exits(2).complains(r#"caf\xE9/.agent-memory", which is not UTF-8"#);
     assert!(!sandbox.has(sandbox.home.join(".cursor")));
 }

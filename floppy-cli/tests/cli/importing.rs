@@ -8,7 +8,7 @@ const OWN: &str = "=== MEMORY.md\n- [Port](port.md) — staging\n=== port.md\nSt
 fn the_auto_memory_comes_in_as_one_operation_and_is_never_written() {
     let sandbox = repository();
     let source = sandbox.write_tree(auto_memory(&sandbox), OWN).snapshot(auto_memory(&sandbox));
-    sandbox.run(&["import"]).exits(2).says("floppy init");
+    sandbox.run(&["import"]).exits(2).complains("floppy init");
     sandbox.ok(&["init"]);
     let before = sandbox.snapshot(".");
     sandbox.ok(&["import", "--dry-run"]).says("+Staging listens on 5433.");
@@ -34,7 +34,7 @@ fn link_keeps_the_hosts_folder_and_leaves_no_newer_note_behind() {
         .write(own.join("port.md"), "Now 6543.\n")
         .run(&["import", "--link"])
         .exits(1)
-        .says("--update");
+        .complains("--update");
     let source = sandbox.snapshot(&own);
     sandbox.ok(&["import", "--link", "--update"]);
     assert_eq!(sandbox.snapshot(own.with_extension("before-floppy-1")), source);
@@ -64,7 +64,10 @@ fn loose_facts_wait_for_a_review() {
             .replacen("decision = \"\"", "decision = \"approve\"", 1)
             .replace("on Postgres", "on Postgres 16"),
     );
-    sandbox.run(&["import", "mem0.json", "--plan", "review.toml"]).exits(1).says("would be lost");
+    sandbox
+        .run(&["import", "mem0.json", "--plan", "review.toml"])
+        .exits(1)
+        .complains("would be lost");
     sandbox.ok(&["import", "--apply", "review.toml"]).says("1 note imported");
     sandbox
         .ok(&["import", "mem0.json", "--all"])
@@ -91,5 +94,8 @@ fn the_report_holds_no_secret_no_markup_and_no_private_note_unless_asked() {
         .says("leaves out 1 private note");
     sandbox.ok(&["report", "-o", "page.html", "--private"]).says("do not share");
     assert!(sandbox.read("page.html").contains("Confidential"));
-    sandbox.run(&["report", "-o", ".agent-memory/deploys.md"]).exits(1).says("not an HTML page");
+    sandbox
+        .run(&["report", "-o", ".agent-memory/deploys.md"])
+        .exits(1)
+        .complains("not an HTML page");
 }

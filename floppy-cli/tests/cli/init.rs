@@ -12,7 +12,10 @@ fn a_new_memory_is_clean_and_a_second_init_changes_nothing() {
     sandbox.ok(&["lint"]).says("Found no notes");
 
     let before = sandbox.snapshot(".");
-    sandbox.ok(&["init", "--language", "en"]).says("Nothing to change").says("memory_language=ru");
+    sandbox
+        .ok(&["init", "--language", "en"])
+        .says("Nothing to change")
+        .complains("memory_language=ru");
     assert_eq!(sandbox.snapshot("."), before);
 }
 
@@ -40,12 +43,12 @@ fn existing_files_keep_their_text_and_existing_notes_are_measured() {
 #[test]
 fn misuse_and_a_failed_clone_write_nothing() {
     let sandbox = repository();
-    sandbox.at(&sandbox.home).run(&["init"]).exits(2).says("git init");
-    sandbox.run(&["init", "--memory-repo", "x"]).exits(2).says("--memory-key");
+    sandbox.at(&sandbox.home).run(&["init"]).exits(2).complains("git init");
+    sandbox.run(&["init", "--memory-repo", "x"]).exits(2).complains("--memory-key");
     sandbox.run(&["init", "--language", "en\npublic_repo=x"]).exits(2);
     sandbox
         .run(&["init", "--memory-repo", "./missing.git", "--memory-key", "k"])
         .exits(1)
-        .says("git clone");
+        .complains("git clone");
     assert!(sandbox.snapshot(".").is_empty());
 }

@@ -36,7 +36,7 @@ fn a_project_that_moves_the_auto_memory_needs_trust() {
     sandbox
         .write(sandbox.home.join("notes/a.md"), "Fact.")
         .write(".claude/settings.json", r#"{"autoMemoryDirectory": "~/notes"}"#);
-    sandbox.run(&["show", "a"]).exits(2).says("floppy trust");
+    sandbox.run(&["show", "a"]).exits(2).complains("floppy trust");
     sandbox.ok(&["trust"]);
     sandbox.ok(&["show", "a"]).says("Fact.").never_says("ignored");
 }
@@ -72,7 +72,7 @@ fn a_planted_heat_log_link_is_not_written_through() {
     for target in [sandbox.home.join(".profile"), sandbox.dir.join(".git/hooks/pre-commit")] {
         fs::remove_file(sandbox.dir.join(".floppy/heat.log")).ok();
         symlink(&target, sandbox.dir.join(".floppy/heat.log")).unwrap();
-        sandbox.ok(&["show", "deploys"]).says("not logged");
+        sandbox.ok(&["show", "deploys"]).complains("not logged");
         assert!(!target.exists());
     }
 }
@@ -84,7 +84,7 @@ fn an_absolute_or_linked_memory_is_found_from_a_linked_work_tree() {
     fs::rename(sandbox.dir.join(MEMORY), &outside).unwrap();
     sandbox.commit("Start").git(&["worktree", "add", "--quiet", "../linked"]);
     symlink(&outside, sandbox.dir.join(MEMORY)).unwrap();
-    sandbox.run(&["lint"]).exits(2).says("not trusted");
+    sandbox.run(&["lint"]).exits(2).complains("not trusted");
     sandbox.ok(&["trust"]);
     sandbox.at("../linked").ok(&["lint"]).says("Checked 2 notes");
 
@@ -123,7 +123,7 @@ fn a_store_is_found_through_its_view_and_only_once_trusted() {
 
     sandbox.commit("Start").git(&["clone", "--quiet", ".", "../clone"]);
     let clone = sandbox.at("../clone");
-    clone.run(&["lint"]).exits(2).says("floppy trust");
+    clone.run(&["lint"]).exits(2).complains("floppy trust");
     clone.ok(&["trust"]).says(&store);
     clone.ok(&["lint"]).says("Checked 1 note");
 }

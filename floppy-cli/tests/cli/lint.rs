@@ -51,30 +51,30 @@ fn levels_come_from_the_project() {
         .write(".floppy/lint.toml", "[rules]\norphan = \"off\"\n")
         .run(&["lint"])
         .exits(2)
-        .says("lint.toml:2");
-    sandbox.ok(&["start"]).says("the default levels apply");
+        .complains("lint.toml:2");
+    sandbox.ok(&["start"]).complains("the default levels apply");
 }
 
 #[test]
 fn misuse_and_no_memory_exit_2_with_a_hint() {
     let sandbox = repository();
-    sandbox.run(&["lint"]).exits(2).says("floppy init");
+    sandbox.run(&["lint"]).exits(2).complains("floppy init");
     assert_eq!(sandbox.json(&["lint"])["error"]["kind"], "no-memory");
     assert_eq!(sandbox.json(&["lint", "--loud"])["error"]["kind"], "usage");
-    sandbox.run(&["lint", "--dir", "nowhere"]).exits(2).says("nowhere is not a folder");
-    sandbox.write(".agent-memory/a.md", "").run(&["lint"]).exits(2).says("has no MEMORY.md");
+    sandbox.run(&["lint", "--dir", "nowhere"]).exits(2).complains("nowhere is not a folder");
+    sandbox.write(".agent-memory/a.md", "").run(&["lint"]).exits(2).complains("has no MEMORY.md");
     sandbox
         .write(".floppy/config", "memory_private_dir=../x")
         .run(&["lint"])
         .exits(2)
-        .says("memory_private_dir");
+        .complains("memory_private_dir");
 }
 
 #[test]
 fn explain_and_completions_need_no_memory() {
     let sandbox = repository();
     sandbox.ok(&["explain", "broken-link"]).says("### How to fix");
-    sandbox.run(&["explain", "brokn-link"]).exits(2).says("did you mean `broken-link`?");
+    sandbox.run(&["explain", "brokn-link"]).exits(2).complains("did you mean `broken-link`?");
     sandbox.ok(&["completions", "bash"]).says("_floppy()");
     sandbox.ok(&["--help"]).says("Plumbing:");
 }

@@ -68,9 +68,9 @@ fn init_names_a_file_outside_before_it_writes_there() {
     symlink(&outside, sandbox.dir.join("AGENTS.md")).unwrap();
     let named = format!("the path {}", outside.display());
     sandbox.commit("Cloned").ok(&["trust", "--dry-run"]).says(&named);
-    sandbox.ok(&["init", "--dry-run"]).says(&format!("would trust: {named}"));
+    sandbox.ok(&["init", "--dry-run"]).complains(&format!("would trust: {named}"));
     assert_eq!(sandbox.read(&outside), "Mine.\n");
-    sandbox.ok(&["init"]).says(&format!("now trusted: {named}"));
+    sandbox.ok(&["init"]).complains(&format!("now trusted: {named}"));
 }
 
 #[test]
@@ -110,8 +110,9 @@ fn two_projects_with_one_host_folder_take_neither_notes_nor_link_from_each_other
     });
     add(&first, "tangerines");
     first.ok(&["link"]);
-    for command in [&["link"][..], &["import"], &["import", "--link"]] {
-        second.run(command).exits(1).says("東京").says("autoMemoryDirectory");
+    second.run(&["link"]).exits(1).says("東京").says("autoMemoryDirectory");
+    for command in [&["import"][..], &["import", "--link"]] {
+        second.run(command).exits(1).complains("東京").complains("autoMemoryDirectory");
     }
     assert!(!second.has(format!("{MEMORY}/tangerines.md")));
     first.ok(&["link", "--check"]);

@@ -60,9 +60,9 @@ fn show_gives_fields_and_parts() {
         .says("Three tries")
         .never_says("## ");
     sandbox.ok(&["show", "api"]).says("- [Retries]");
-    sandbox.run(&["show", "retrys"]).exits(1).says("did you mean `retries`?");
+    sandbox.run(&["show", "retrys"]).exits(1).complains("did you mean `retries`?");
     sandbox.run(&["show", "../docs/statuses/NOW.md"]).exits(1);
-    sandbox.run(&["show", "retries", "--lines", "99"]).exits(1).says("its last line is 16");
+    sandbox.run(&["show", "retries", "--lines", "99"]).exits(1).complains("its last line is 16");
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn a_folder_that_cannot_be_written_stops_a_move_before_it_begins() {
     let folder = sandbox.dir.join(".agent-memory/api");
     fs::set_permissions(&folder, Permissions::from_mode(0o555)).unwrap();
     let before = sandbox.snapshot(MEMORY);
-    run(&["mv", "retries", "--half", "root"]).exits(1).says("api");
+    run(&["mv", "retries", "--half", "root"]).exits(1).complains("api");
     assert_eq!(sandbox.snapshot(MEMORY), before);
     run(&["add", "unrelated", "-d", "Something else"]).exits(0);
     fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();

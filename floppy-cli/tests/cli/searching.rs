@@ -12,7 +12,7 @@ fn a_hit_is_one_line_and_its_best_passage() {
     sandbox.ok(&["search", "importer"]).says("docs/statuses/NOW.md");
     sandbox.ok(&["search", "--", "-x NEAR( a:b \""]).says("No note matches.");
     sandbox.pipe(&["search", "-"], "thread 'main' panicked:\n  gateway.rs:12\n").says("retries");
-    sandbox.run(&["search", "--regex", "("]).exits(2).says("unclosed group");
+    sandbox.run(&["search", "--regex", "("]).exits(2).complains("unclosed group");
     assert_eq!(sandbox.git(&["status", "--porcelain", "--ignored", "--", "*.sqlite"]), "");
 }
 
@@ -31,7 +31,7 @@ fn links_and_expand_reach_the_neighbours() {
         column(&sandbox.json(&["search", "fridays", "--expand"])["hits"], "slug"),
         ["deploys", "retries"]
     );
-    sandbox.run(&["links", "retrys"]).exits(1).says("did you mean `retries`");
+    sandbox.run(&["links", "retrys"]).exits(1).complains("did you mean `retries`");
 }
 
 #[test]

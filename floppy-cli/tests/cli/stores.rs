@@ -30,7 +30,7 @@ fn each_scope_goes_to_its_own_store() {
         format!("public_repo={public}\nprivate_repo={private}\nproject_key=app\n"),
     );
     sandbox.run(&["store", "--check"]).exits(1);
-    sandbox.run(&["store"]).exits(1).says("--migrate");
+    sandbox.run(&["store"]).exits(1).complains("--migrate");
     sandbox.ok(&["store", "--migrate"]);
     sandbox.ok(&["store", "--check"]);
     sandbox.ok(&["workplace"]);
@@ -80,7 +80,7 @@ fn two_machines_start_one_empty_store_in_both_roles() {
 fn local_private_notes_move_only_on_apply_and_never_over_others() {
     let sandbox = with_memory("=== private/mine.md +\nLocal.\n");
     let private = sandbox.bare("private.git");
-    sandbox.run(&["workplace"]).exits(1).says("private_repo");
+    sandbox.run(&["workplace"]).exits(1).complains("private_repo");
     sandbox.write(".floppy/config", format!("private_repo={private}\nproject_key=app\n"));
     sandbox.run(&["workplace", "--apply"]).exits(2);
     sandbox.ok(&["workplace", "--migrate-local"]).says("move mine.md");
@@ -152,7 +152,7 @@ fn private_notes_never_go_to_the_codes_remote_and_an_unsaved_one_is_said() {
             .ok(&["trust"])
     };
     configure(&sandbox.git(&["remote", "get-url", "origin"]));
-    sandbox.run(&["workplace"]).exits(1).says("this project's own remote");
+    sandbox.run(&["workplace"]).exits(1).complains("this project's own remote");
     configure(&sandbox.bare("private.git"));
     sandbox.ok(&["add", "p", "-d", "Mine", "--scope", "private"]);
     wrap(&sandbox).exits(0).says("private notes stay on this machine");

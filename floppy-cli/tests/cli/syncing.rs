@@ -95,7 +95,7 @@ fn a_true_conflict_keeps_the_commit_and_is_shown_by_git() {
             .iter()
             .all(|part| sandbox.read("docs/statuses/NOW.md").contains(part))
     );
-    wrap(&sandbox).exits(1).says("in the middle of a rebase");
+    wrap(&sandbox).exits(1).complains("in the middle of a rebase");
     sandbox.ok(&["start"]).says("merge conflict");
 }
 
@@ -205,7 +205,7 @@ fn the_lock_is_the_bash_floppys_folder() {
         "owner=bash\nsince=2026-01-01T00:00:00Z\npid=1\nhost=desk\n",
     );
     add(&sandbox, "a");
-    wrap(&sandbox).exits(1).says("`bash` on desk");
+    wrap(&sandbox).exits(1).complains("`bash` on desk");
     sandbox.run(&["lock", "acquire"]).exits(1);
     sandbox.run(&["commit", "-m", "x", ".agent-memory/a.md"]).exits(1);
     sandbox.run(&["lock", "status"]).exits(1).says("`bash`");
@@ -213,7 +213,7 @@ fn the_lock_is_the_bash_floppys_folder() {
     sandbox
         .with("WRAP_LOCK_MAX_AGE_MIN", "0")
         .ok(&["lock", "acquire", "me"])
-        .says("stale lock of `bash`");
+        .complains("stale lock of `bash`");
     assert!(sandbox.read(".git/wrap.lock/owner").starts_with("owner=me\nsince=2"));
     sandbox.ok(&["commit", "--no-push", MEMORY, "-m", "x"]).says("did not push 1 commit");
     sandbox.ok(&["lock", "status"]);
@@ -236,7 +236,7 @@ fn a_note_that_was_made_private_before_any_push_is_not_pushed() {
     let sandbox = with_remote();
     add(&sandbox, "salary");
     sandbox.ok(&["wrap", "-m", "x", "--no-push"]);
-    sandbox.ok(&["mv", "salary", "--scope", "private"]).says("history still has its text");
+    sandbox.ok(&["mv", "salary", "--scope", "private"]).complains("history still has its text");
     add(&sandbox, "other");
     wrap(&sandbox).exits(1).says("`salary`, which is private now");
     sandbox.git(&["reset", "--soft", "@{upstream}"]);
@@ -253,7 +253,7 @@ fn what_a_killed_sync_stashed_comes_back_or_is_named() {
         "--quiet",
         "--message=floppy sync",
     ]);
-    wrap(&sandbox).exits(0).says("brought back");
+    wrap(&sandbox).exits(0).complains("brought back");
     assert_eq!(sandbox.read(".gitignore"), "mine\n");
     sandbox.git(&["stash", "push", "--quiet", "--message=floppy sync"]);
     wrap(sandbox.commit("Later")).says("git stash pop 'stash@{0}'");

@@ -7,7 +7,7 @@ fn heat_logs_what_it_can_and_reports_hot_and_cold() {
         .write(".floppy/heat.log", "2020-01-01 deploys")
         .run(&["heat", "x/deploys.md", "two words"])
         .exits(1)
-        .says("two words");
+        .complains("two words");
     let report = sandbox.json(&["heat"]);
     assert_eq!(
         (&report["hot"][0]["reads"], &report["cold"][0]),
@@ -20,7 +20,7 @@ fn heat_logs_what_it_can_and_reports_hot_and_cold() {
 #[test]
 fn the_ratchet_moves_by_rule_and_keeps_comments() {
     let sandbox = with_memory("");
-    sandbox.run(&["quota", "raise"]).exits(1).says("over 96%");
+    sandbox.run(&["quota", "raise"]).exits(1).complains("over 96%");
     sandbox.ok(&["quota", "tighten"]).says("100,000 to 1,000");
     sandbox.write_tree(".agent-memory", &format!("=== deploys.md +\n{}", "x".repeat(700)));
     sandbox.ok(&["quota"]).says("███").says("nearly full");

@@ -18,8 +18,8 @@ fn a_description_alone_is_a_note_and_repeating_it_changes_nothing() {
     );
     sandbox.ok(&["show", "staging-port"]).says("[project; read, today");
     sandbox.ok(&["lint"]).says("no problems");
-    sandbox.run(&["add", "x"]).exits(2).says("--description");
-    sandbox.run(&["add", "x", "-d", "y", "--as-of", "2999-01-01"]).exits(2).says("today is");
+    sandbox.run(&["add", "x"]).exits(2).complains("--description");
+    sandbox.run(&["add", "x", "-d", "y", "--as-of", "2999-01-01"]).exits(2).complains("today is");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn private_notes_stay_out_of_git_even_without_an_ignore_rule() {
     sandbox
         .run(&["add", "vpn", "-d", "A fact", "--scope", "workplace"])
         .exits(2)
-        .says("workplace_key");
+        .complains("workplace_key");
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_secret_is_refused_on_every_path_and_reaches_no_file() {
         &["now", "set", "Next", &token],
     ];
     for call in calls {
-        sandbox.run(call).exits(1).says("secret").never_says(&token[4..]);
+        sandbox.run(call).exits(1).complains("secret").never_says(&token[4..]);
     }
     assert!(sandbox.snapshot(&sandbox.top).values().all(|bytes| {
         !String::from_utf8_lossy(bytes).to_lowercase().contains(&token[4..].to_lowercase())
@@ -98,17 +98,17 @@ fn an_overwrite_needs_the_rev_that_was_shown() {
     sandbox
         .run(&["edit", "deploys", "--body", "Second.", "--if-rev", &rev])
         .exits(1)
-        .says("has changed since");
-    sandbox.run(&["edit", "deploys"]).exits(2).says("no change was given");
+        .complains("has changed since");
+    sandbox.run(&["edit", "deploys"]).exits(2).complains("no change was given");
 }
 
 #[test]
 fn a_former_slug_is_read_through_but_never_written_through() {
     let sandbox = with_memory("");
     sandbox.ok(&["mv", "retries", "limits"]);
-    sandbox.ok(&["show", "retries"]).says("api/limits.md").says("was replaced by");
-    sandbox.run(&["rm", "retries", "--force"]).exits(1).says("was replaced by `limits`");
-    sandbox.run(&["rm", "limits"]).exits(1).says("--replaced-by");
+    sandbox.ok(&["show", "retries"]).says("api/limits.md").complains("was replaced by");
+    sandbox.run(&["rm", "retries", "--force"]).exits(1).complains("was replaced by `limits`");
+    sandbox.run(&["rm", "limits"]).exits(1).complains("--replaced-by");
     sandbox.ok(&["rm", "limits", "--replaced-by", "docs/statuses/NOW.md"]);
     sandbox.ok(&["lint"]).says("no problems");
 }
@@ -121,7 +121,7 @@ fn the_editor_holds_no_lock_and_a_refused_draft_is_kept() {
     assert!(sandbox.read(".agent-memory/deploys.md").ends_with("Mine.\n"));
     let racing =
         sandbox.with("EDITOR", "sh -c 'floppy edit deploys --append Theirs. && echo Late. >> $0'");
-    let run = racing.run(&["edit", "deploys", "--editor"]).exits(1).says("has changed since");
+    let run = racing.run(&["edit", "deploys", "--editor"]).exits(1).complains("has changed since");
     let draft = run.err.lines().find_map(|line| line.split("kept at ").nth(1)).unwrap();
     assert!(
         sandbox.read(draft).ends_with("Late.\n")
@@ -137,7 +137,10 @@ fn the_status_file_stays_within_its_cap() {
         sandbox.ok(&["now"]).out,
         "# Now\n\n## Next\n\nShip the importer.\n\n- Then rest.\n"
     );
-    sandbox.run(&["now", "set", "Log", &"word ".repeat(3000)]).exits(1).says("nothing was written");
+    sandbox
+        .run(&["now", "set", "Log", &"word ".repeat(3000)])
+        .exits(1)
+        .complains("nothing was written");
     sandbox.ok(&["now", "rm", "Next"]);
     assert_eq!(sandbox.read("docs/statuses/NOW.md"), "# Now\n");
 }
@@ -150,7 +153,7 @@ fn undo_takes_any_operation_back_unless_its_files_changed() {
     sandbox.ok(&["add", "a", "-d", "A fact"]).says("floppy undo 1");
     sandbox.ok(&["edit", "retries", "--append", "More."]);
     sandbox.ok(&["edit", "a", "--append", "More."]);
-    sandbox.run(&["undo", "1"]).exits(1).says("`a.md` has changed");
+    sandbox.run(&["undo", "1"]).exits(1).complains("`a.md` has changed");
     for id in ["2", "3", "1"] {
         sandbox.ok(&["undo", id]);
     }
@@ -159,7 +162,7 @@ fn undo_takes_any_operation_back_unless_its_files_changed() {
         column(&sandbox.json(&["undo", "--list"])["operations"], "label")[..4],
         ["undo 1", "undo 3", "undo 2", "edit a"]
     );
-    sandbox.run(&["undo"]).exits(1).says("nothing to undo");
+    sandbox.run(&["undo"]).exits(1).complains("nothing to undo");
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Recorder {
 const NO_JSON: [&str; 3] = ["floppy completions", "floppy man", "floppy mcp"];
 
 /// The command that these arguments run, such as `floppy quota raise`.
-fn command_name(arguments: &[&str]) -> String {
+pub(crate) fn command_name(arguments: &[&str]) -> String {
     let mut name = "floppy".to_owned();
     let line = [&["floppy"], arguments].concat();
     let Ok(matches) = floppy_cli::command().try_get_matches_from(line) else {
