@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -17,6 +18,9 @@ pub(crate) struct Options {
     /// Also time this iwe binary
     #[arg(long, value_name = "FILE")]
     iwe: Option<PathBuf>,
+    /// Time the libraries with criterion instead, without the disk
+    #[arg(long, conflicts_with_all = ["notes", "iwe"])]
+    micro: bool,
     /// Only these kinds of work
     work: Vec<String>,
 }
@@ -64,7 +68,12 @@ const WORK: &[Work] = &[
 ];
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    let (binary, corpus, mut missed) = (crate::release_binary()?, Corpus::new(), 0);
+    if options.micro {
+        return run_criterion(&options.work);
+    }
+    let binary = crate::release_binary()?;
+    let corpus = Corpus::new();
+    let mut missed = 0;
     println!(
         "| Work | Notes | Time | Peak memory | grep | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|"
     );
@@ -125,6 +134,24 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         }
     }
     ensure!(missed == 0, "{missed} of the targets were missed");
+    Ok(())
+}
+
+/// The groups in `benches/benches/core.rs`.
+const MICRO_WORK: [&str; 6] = ["parse", "index", "heat", "lint", "search", "consolidate"];
+
+fn run_criterion(work: &[String]) -> Result<()> {
+    // criterion is content with a filter that matches nothing.
+    for name in work {
+        let known = MICRO_WORK.join(", ");
+        ensure!(MICRO_WORK.contains(&name.as_str()), "`{name}` is none of {known}");
+    }
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["bench", "--package", "floppy-benches", "--bench", "core"]);
+    if !work.is_empty() {
+        cargo.arg("--").arg(format!("^({})/", work.join("|")));
+    }
+    ensure!(cargo.current_dir(crate::workspace()).status()?.success(), "a benchmark failed");
     Ok(())
 }
 
