@@ -4,8 +4,6 @@ use std::fmt;
 
 use floppy_model::Thousands;
 
-use crate::ratchet::cap_in_steps;
-
 /// How close a measure is to its ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Band {
@@ -58,6 +56,11 @@ impl Fill {
     pub(crate) fn rise_max(self) -> usize {
         cap_in_steps(self.used, 5000)
     }
+}
+
+/// A tenth more than `chars`, rounded up to a multiple of `step`.
+pub(crate) fn cap_in_steps(chars: usize, step: usize) -> usize {
+    chars.saturating_add(chars.div_ceil(10)).div_ceil(step).max(1).saturating_mul(step)
 }
 
 impl fmt::Display for Fill {

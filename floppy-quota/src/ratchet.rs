@@ -3,6 +3,7 @@
 use floppy_model::{Memory, Settings};
 use serde::Serialize;
 
+use crate::fill::cap_in_steps;
 use crate::{Band, Fill, Quota, Usage};
 
 /// Why no cap moves.
@@ -55,10 +56,6 @@ impl CapMove {
 /// The cap that the ratchet gives a corpus: a tenth more, rounded up to 1,000.
 pub fn rule_cap(chars: usize) -> usize {
     cap_in_steps(chars, 1000)
-}
-
-pub(crate) fn cap_in_steps(chars: usize, step: usize) -> usize {
-    chars.saturating_add(chars.div_ceil(10)).div_ceil(step).max(1).saturating_mul(step)
 }
 
 /// Raises one half's cap, or with `None` each cap that is over 96%.

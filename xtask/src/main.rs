@@ -3,6 +3,8 @@
 
 mod ask;
 mod bench;
+#[cfg(test)]
+mod cycles;
 mod demo;
 mod docs;
 mod fuzz;
@@ -30,7 +32,7 @@ enum Task {
     },
     /// Fuzz the parsers with libFuzzer; it needs a C++ compiler
     Fuzz(fuzz::Options),
-    /// Time whole commands against `grep -rc` over the same notes
+    /// Time whole commands against `grep -rc` over the same notes, or with --micro the libraries
     Bench(bench::Options),
     /// Write the generated pages under docs/
     Docs,

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::cycles::import_cycles;
 use crate::workspace;
 
 /// A crate may depend on its own layer and those before it. The first two are pure.
@@ -123,4 +124,28 @@ fn each_crate_opens_with_a_tour_and_a_doctest() {
         let text = fs::read_to_string(workspace().join(&name).join("src/lib.rs")).unwrap();
         assert!(text.starts_with("//! ") && text.contains("//! ```\n"), "{name}");
     }
+}
+
+#[test]
+fn no_modules_import_each_other() {
+    const NOT_YET: &[&str] =
+        &["floppy-import", "floppy-repo", "floppy-search", "floppy-agent", "floppy-cli"];
+    let mut found = Vec::new();
+    for name in crates() {
+        if NOT_YET.contains(&name.as_str()) {
+            continue;
+        }
+        let dir = workspace().join(&name).join("src");
+        let mut files = Vec::new();
+        for file in sources(&dir) {
+            let path = file.strip_prefix(&dir).unwrap().to_str().unwrap().replace('\\', "/");
+            files.push((path, fs::read_to_string(file).unwrap()));
+        }
+        found.extend(import_cycles(&files).iter().map(|cycle| format!("{name}: {cycle}")));
+    }
+    assert!(
+        found.is_empty(),
+        "move what these share into a module of its own:\n{}",
+        found.join("\n")
+    );
 }
