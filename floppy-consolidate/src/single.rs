@@ -1,6 +1,7 @@
 //! Judges one note by itself.
 
-use floppy_model::{BlockKind, Note, count, days_between};
+use floppy_edit::paragraphs;
+use floppy_model::{Markdown, Note, count, days_between};
 use floppy_quota::{Band, Fill};
 
 use crate::Kind;
@@ -64,27 +65,31 @@ impl Judge<'_> {
         if note.body().len() < 2 * PART_BYTES_MIN {
             return None;
         }
-        let text = note.as_str();
-        let openers = note.markdown().top_blocks().filter(|block| {
-            let words = &text[block.span()];
-            block.kind() == BlockKind::Heading
-                || ["Also", "Separately", "Unrelated"].iter().any(|word| words.starts_with(word))
-        });
-        for block in openers.take(HEADINGS_MAX) {
-            let at = block.span().start;
-            let before = text.get(note.body_start()..at).unwrap_or_default();
-            let after = &text[at..];
+        let body = note.body();
+        for part in
+            paragraphs(body).into_iter().filter(|part| opens_a_topic(part)).take(HEADINGS_MAX)
+        {
+            let (before, after) = body.split_at(body.find(part)?);
             if before.len() < PART_BYTES_MIN || after.len() < PART_BYTES_MIN {
                 continue;
             }
             let first = self.profiles.vector(&format!("{} {before}", note.summary()));
             let cosine = first.cosine(&self.profiles.vector(after));
             if cosine <= SIMILARITY_MAX {
-                let line = note.text().position(at).line;
+                let line = note.text().position(note.body_start() + before.len()).line;
                 let measure = format!("similarity {cosine:.2} to the rest");
                 return Some(format!("from line {line} it is about something else: {measure}"));
             }
         }
         None
     }
+}
+
+/// Whether a paragraph starts with a heading, or with a word that changes the subject.
+fn opens_a_topic(paragraph: &str) -> bool {
+    if paragraph.starts_with('#') {
+        let first_line = paragraph.lines().next().unwrap_or_default();
+        return !Markdown::parse(first_line).outline().is_empty();
+    }
+    ["Also", "Separately", "Unrelated"].iter().any(|word| paragraph.starts_with(word))
 }

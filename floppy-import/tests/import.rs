@@ -216,6 +216,15 @@ fn each_form_of_link_follows_its_note() {
 }
 
 #[test]
+fn a_section_of_an_index_is_described_by_its_first_shown_words() {
+    let source = folder(
+        "=== MEMORY.md\n## Plans\n<!-- one line\n     for each -->\n\nRead [the roadmap](../ROADMAP.md) first.\n",
+    );
+    let (after, _) = fresh(&source);
+    assert_eq!(after.notes().next().unwrap().description(), Some("Plans: Read the roadmap first."));
+}
+
+#[test]
 fn each_format_has_one_name_in_flags_and_in_json() {
     for name in Format::NAMES {
         let format: Format = name.parse().unwrap();

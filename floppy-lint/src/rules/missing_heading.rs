@@ -16,6 +16,9 @@ rule! {
     /// `deploy.md#roll-back`. It may also name a `^block` id or an HTML `id`. Only files in the
     /// memory are looked at.
     ///
+    /// In a floppy memory a note with no heading at all is one fact, which is read whole. A link to
+    /// one of its parts, as in `[[deploy#why]]`, is left alone.
+    ///
     /// # How to fix
     /// Name the heading as it reads now, or remove the `#` and what follows it.
     MissingHeading = "missing-heading", floppy: Warning, plain: Warning
@@ -33,7 +36,9 @@ fn check(context: &Context, report: &mut Report) {
             let Some(fragment) = link.fragment() else { continue };
             let Some(target) = target_of(memory, document, link) else { continue };
             let anchors = anchors_of.entry(target.path()).or_insert_with(|| Anchors::of(target));
-            if anchors.contains(fragment) {
+            let names_block = fragment.starts_with('^');
+            let is_read_whole = !memory.layout().is_plain() && target.outline().is_empty();
+            if anchors.contains(fragment) || is_read_whole && !names_block {
                 continue;
             }
             if !target.unparsed().is_empty() {
@@ -43,7 +48,7 @@ fn check(context: &Context, report: &mut Report) {
                 ));
                 continue;
             }
-            let noun = if fragment.starts_with('^') { "block" } else { "heading" };
+            let noun = if names_block { "block" } else { "heading" };
             let message = format!("`{}` has no {noun} {}", target.path(), quoted(fragment));
             let help = help(memory, report, document, target, fragment);
             report.at(document, link.fragment_span().unwrap_or(link.span()), message).help(help);
@@ -83,8 +88,18 @@ fn help(
 
 #[cfg(test)]
 mod tests {
+    use floppy_testing::plain;
+
     use super::MissingHeading;
-    use crate::testing::assert_marked;
+    use crate::Surroundings;
+    use crate::testing::{assert_marked, check, check_in};
+
+    #[test]
+    fn a_floppy_note_with_no_heading_is_read_whole() {
+        let fixture = "=== a.md\n**Why:** it leaks.\n=== b.md\n[[a#why]]\n[[a#^gone]]\n";
+        assert_eq!(check(MissingHeading, fixture), ["warning b.md:2: `a.md` has no block `^gone`"]);
+        assert_eq!(check_in(MissingHeading, &plain(fixture), Surroundings::new()).len(), 2);
+    }
 
     #[test]
     fn a_heading_or_a_block_must_be_in_its_file() {
