@@ -134,7 +134,8 @@ fn a_rename_of_only_the_case_survives_a_crash_at_each_point_and_is_undone() {
     assert!(sandbox.read("vault/redis.md").ends_with("Fact.\n"));
     assert_eq!(sandbox.read("vault/a.md"), "[r](redis.md)\n");
     for point in 0.. {
-        sandbox.ok(&["--dir", "vault", "undo"]);
+        // Taken for a deletion and a creation, the undo would fail on a disk that ignores case.
+        sandbox.ok(&["--dir", "vault", "undo"]).says("redis.md to Redis.md");
         assert_eq!(sandbox.snapshot("vault"), before);
         let mut crashing = sandbox.with("FLOPPY_FAULT", &format!("kill:{point}")).floppy(&rename);
         let is_past_the_last_point = crashing.output().unwrap().status.success();

@@ -83,6 +83,7 @@ impl Site {
         }
         let mut plan = Plan::new();
         let mut restored = BTreeMap::new();
+        let mut moves = Vec::new();
         for step in &record.steps {
             let (location, bytes) = current[&step.location].clone();
             let moved = step.moved_to.as_ref().and_then(|to| current.get(to));
@@ -95,7 +96,7 @@ impl Site {
                 step.before.as_ref().map(restore).transpose()?,
             );
             if let Some((from, _)) = moved {
-                plan.mark_moved(from.clone(), &location);
+                moves.push((from.clone(), location.clone()));
             }
             if let Some(mut was) = step.was.clone() {
                 // A link that would lead nowhere comes back as a file, with the text that it had.
@@ -104,6 +105,10 @@ impl Site {
                 });
                 restored.insert(location, was);
             }
+        }
+        // A move can be marked only once both its files are in the plan.
+        for (from, to) in moves {
+            plan.mark_moved(from, &to);
         }
         let masked = record
             .steps
