@@ -110,11 +110,11 @@ proptest! {
             format!("{day} {name} {year}"),
             format!("{name} {day}, {year}"),
         ] {
-            prop_assert_eq!(parse_date(&text), wanted.clone(), "{}", text);
+            prop_assert_eq!(parse_date(&text), wanted, "{}", text);
         }
         let is_ambiguous = day <= 12 && day != month;
         let wanted = if is_ambiguous { Err(DateError::Ambiguous) } else { wanted };
-        prop_assert_eq!(parse_date(&format!("{day}/{month}/{year}")), wanted.clone());
+        prop_assert_eq!(parse_date(&format!("{day}/{month}/{year}")), wanted);
         prop_assert_eq!(parse_date(&format!("{month}/{day}/{year}")), wanted);
     }
 
