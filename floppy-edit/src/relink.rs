@@ -82,9 +82,7 @@ impl Relink<'_> {
             match self.fates.get(old) {
                 None => {}
                 Some(Fate::Moved(to)) if self.stays_in(index, old, to) => {
-                    if entry.link().kind() == LinkKind::Markdown {
-                        splices.extend(self.followed_entry(index, entry, old, to, repairs));
-                    }
+                    splices.extend(self.followed_entry(index, entry, old, to, repairs));
                 }
                 Some(_) => splices.push(Splice::new(entry.item(), "")),
             }
@@ -110,6 +108,10 @@ impl Relink<'_> {
         to: &RelPath,
         repairs: &Repairs,
     ) -> Vec<Splice> {
+        // A wikilink has no title of its own, and is repaired like any other link.
+        if entry.link().kind() != LinkKind::Markdown {
+            return Vec::new();
+        }
         let text = index.document().as_str();
         let span = entry.link().span();
         let repair = repairs.of_link(index.document(), entry.link(), index.path());

@@ -97,7 +97,10 @@ mod tests {
     #[test]
     fn a_floppy_note_with_no_heading_is_read_whole() {
         let fixture = "=== a.md\n**Why:** it leaks.\n=== b.md\n[[a#why]]\n[[a#^gone]]\n";
-        assert_eq!(check(MissingHeading, fixture), ["warning b.md:2: `a.md` has no block `^gone`"]);
+        assert_eq!(
+            check(MissingHeading, fixture),
+            ["warning b.md:2 «^gone»: `a.md` has no block `^gone`"]
+        );
         assert_eq!(check_in(MissingHeading, &plain(fixture), Surroundings::new()).len(), 2);
     }
 
