@@ -84,8 +84,11 @@ impl<'a> Gate<'a> {
     }
 
     pub(crate) fn lint(&self, version: Version, runs: impl Fn(&str) -> bool) -> Findings {
-        let surroundings = (self.surroundings)().with_statuses(version.statuses.to_vec());
-        self.linter.check_only(version.memory, &surroundings, runs)
+        self.linter.check_only(version.memory, &self.surroundings_of(version), runs)
+    }
+
+    pub(crate) fn surroundings_of(&self, version: Version) -> Surroundings {
+        (self.surroundings)().with_statuses(version.statuses.to_vec())
     }
 }
 

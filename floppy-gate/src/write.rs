@@ -89,7 +89,11 @@ impl Gate<'_> {
                 _ => grown.contains(location),
             }
         };
-        let findings = self.lint(after, |rule| WATCHED.contains(&rule));
+        let changed = plan.changes().map(Change::location).chain([&quota_file]);
+        let focus = changed.filter_map(Location::in_memory).cloned();
+        let surroundings = self.surroundings_of(after).with_focus(focus);
+        let findings =
+            self.linter.check_only(memory, &surroundings, |rule| WATCHED.contains(&rule));
         findings.diagnostics().iter().filter(is_brought).cloned().collect()
     }
 }

@@ -35,13 +35,24 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// Reads the indexes of `memory`.
     pub fn new(memory: &'a Memory) -> Self {
-        let mut indexes = if memory.layout().is_plain() {
-            plain_indexes(memory)
+        Self::of_some(memory, |_| true)
+    }
+
+    /// Reads only the indexes whose path passes `keep`, for a caller that looks at no other.
+    ///
+    /// Such a tree cannot tell which notes are orphans, or which indexes are unreachable.
+    pub fn of_some(memory: &'a Memory, keep: impl Fn(&RelPath) -> bool) -> Self {
+        let mut indexes = Vec::new();
+        if memory.layout().is_plain() {
+            indexes = plain_indexes(memory);
+            indexes.retain(|index| keep(index.path()));
         } else {
-            let files = memory.files().iter().filter(|file| file.role() == Role::Index);
-            let shared = files.filter(|file| memory.layout().scope(file.path()).is_corpus());
-            shared.filter_map(File::document).map(|document| Index::new(memory, document)).collect()
-        };
+            for file in memory.files().iter().filter(|file| file.role() == Role::Index) {
+                if keep(file.path()) && memory.layout().scope(file.path()).is_corpus() {
+                    indexes.extend(file.document().map(|document| Index::new(memory, document)));
+                }
+            }
+        }
         indexes.sort_by_key(Index::path);
         let mut listed_in: HashMap<_, Vec<usize>> = HashMap::default();
         for (position, index) in indexes.iter().enumerate() {

@@ -1,10 +1,13 @@
 //! What a rule can see.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use floppy_heat::HeatLog;
 use floppy_index::Tree;
-use floppy_model::{Citation, Date, Drift, Link, Location, Memory, RelPath, Text, Unreadable};
+use floppy_model::{
+    Citation, Date, Drift, File, Link, Location, Memory, RelPath, Text, Unreadable,
+};
 use floppy_quota::{Quota, Usage};
 
 type Ask<Answer> = Box<dyn Fn(&RelPath) -> Answer + Send + Sync>;
@@ -42,6 +45,7 @@ pub struct Surroundings {
     in_project: Option<Ask<bool>>,
     code: Option<Ask<Code>>,
     exposures: Vec<Exposed>,
+    focus: Option<BTreeSet<RelPath>>,
 }
 
 /// Something that a commit would give away.
@@ -87,6 +91,11 @@ impl Surroundings {
         Self { in_project: Some(Box::new(exists)), ..self }
     }
 
+    /// Wanting only the findings in these files of the memory, which spares rules the work on the others.
+    pub fn with_focus(self, files: impl IntoIterator<Item = RelPath>) -> Self {
+        Self { focus: Some(files.into_iter().collect()), ..self }
+    }
+
     /// With one more thing that the commit being checked would give away, which only git's bytes can show.
     pub fn with_exposure(mut self, location: Location, message: &str, help: &str) -> Self {
         self.exposures.push(Exposed {
@@ -104,6 +113,7 @@ pub struct Context<'a> {
     surroundings: &'a Surroundings,
     quota: Option<Quota>,
     tree: OnceLock<Tree<'a>>,
+    focused_tree: OnceLock<Tree<'a>>,
     usage: OnceLock<Usage>,
 }
 
@@ -114,6 +124,7 @@ impl<'a> Context<'a> {
             surroundings,
             quota: Quota::of(memory),
             tree: OnceLock::new(),
+            focused_tree: OnceLock::new(),
             usage: OnceLock::new(),
         }
     }
@@ -145,6 +156,27 @@ impl<'a> Context<'a> {
     /// The indexes.
     pub fn tree(&self) -> &Tree<'a> {
         self.tree.get_or_init(|| Tree::new(self.memory))
+    }
+
+    /// Whether the findings in a file of the memory are wanted. A rule need not look at any other file.
+    pub fn is_in_focus(&self, path: &RelPath) -> bool {
+        self.surroundings.focus.as_ref().is_none_or(|files| files.contains(path))
+    }
+
+    /// The files whose findings are wanted.
+    pub(crate) fn focused_files(&self) -> Vec<&'a File> {
+        let files = self.memory.files();
+        let Some(focus) = &self.surroundings.focus else { return files.iter().collect() };
+        let position = |path| files.binary_search_by_key(&path, File::path).ok();
+        focus.iter().filter_map(position).map(|position| &files[position]).collect()
+    }
+
+    /// The indexes whose findings are wanted.
+    pub(crate) fn focused_tree(&self) -> &Tree<'a> {
+        if self.surroundings.focus.is_none() {
+            return self.tree();
+        }
+        self.focused_tree.get_or_init(|| Tree::of_some(self.memory, |path| self.is_in_focus(path)))
     }
 
     /// The size of the corpus.

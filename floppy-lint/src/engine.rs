@@ -93,6 +93,15 @@ impl Linter {
             .rules()
             .filter(|rule| keep(rule.name()) && self.runs(*rule, memory.layout()))
             .collect();
+        // Several rules need every link. Found here, they are shared out, and no rule waits for another.
+        #[cfg(feature = "parallel")]
+        if rules.len() > 1 {
+            context.focused_files().par_iter().filter_map(|file| file.document()).for_each(
+                |document| {
+                    document.links();
+                },
+            );
+        }
         #[cfg(feature = "parallel")]
         let rules = rules.into_par_iter().with_max_len(1);
         #[cfg(not(feature = "parallel"))]
@@ -149,7 +158,10 @@ impl Linter {
         rule.check(context, &mut report);
         let mut found = Findings::default();
         for finding in report.findings {
-            found.diagnostics.extend(self.grade(rule, layout, finding));
+            let file = finding.location.as_ref().and_then(Location::in_memory);
+            if file.is_none_or(|path| context.is_in_focus(path)) {
+                found.diagnostics.extend(self.grade(rule, layout, finding));
+            }
         }
         for reason in report.unchecked {
             found.unchecked.push(Unchecked { rule: rule.name(), reason });

@@ -82,6 +82,11 @@ impl Layout {
             return Scope::default();
         }
         let private = self.config.private_dir();
+        // Nearly every file is in the corpus, and this tells so without taking its path apart.
+        let special = [private, "common", "machines", "workplaces"];
+        if special.iter().all(|folder| path.inside(folder).is_none()) {
+            return Scope::default();
+        }
         let folders: Vec<&str> = path.dir().splitn(5, '/').collect();
         let (audience, subject, rest) = match folders.as_slice() {
             [first, rest @ ..] if *first == private => (Audience::Private, Subject::Project, rest),

@@ -1,5 +1,6 @@
 //! A snapshot of a whole memory.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use crate::graph::LinkGraph;
@@ -40,13 +41,23 @@ impl Memory {
 
     /// The memory as it would be once `plan` is applied.
     pub fn after(&self, plan: &Plan) -> Self {
-        let kept =
-            self.files.iter().filter(|file| plan.get(&file.path().into()).is_none()).cloned();
-        let written = plan.changes().filter_map(|change| {
-            let (path, bytes) = (change.location().in_memory()?, change.after()?);
-            Some(File::parse(&self.layout, path.clone(), Ok(bytes.to_vec())))
-        });
-        Self::new(self.layout.clone(), kept.chain(written))
+        let mut written = Vec::new();
+        let mut changed_positions = BTreeSet::new();
+        for change in plan.changes() {
+            let Some(path) = change.location().in_memory() else { continue };
+            changed_positions.extend(self.files.binary_search_by_key(&path, File::path));
+            if let Some(bytes) = change.after() {
+                written.push(File::parse(&self.layout, path.clone(), Ok(bytes.to_vec())));
+            }
+        }
+        let mut files = Vec::with_capacity(self.files.len() + written.len());
+        for (position, file) in self.files.iter().enumerate() {
+            if !changed_positions.contains(&position) {
+                files.push(file.clone());
+            }
+        }
+        files.append(&mut written);
+        Self::new(self.layout.clone(), files)
     }
 
     /// Its conventions.

@@ -118,7 +118,7 @@ impl RelPath {
 
 /// The folder that holds the file or folder `path`. The root is `""`, and is its own parent.
 pub fn parent_dir(path: &str) -> &str {
-    match path.rsplit_once('/') {
+    match split_last(path) {
         Some((parent, _)) => parent,
         None => "",
     }
@@ -137,10 +137,16 @@ pub fn dir_and_parents(dir: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn last_part(path: &str) -> &str {
-    match path.rsplit_once('/') {
+    match split_last(path) {
         Some((_, name)) => name,
         None => path,
     }
+}
+
+/// What stands before and after the last slash. Lint asks this several times for each file.
+fn split_last(path: &str) -> Option<(&str, &str)> {
+    let slash = memchr::memrchr(b'/', path.as_bytes())?;
+    Some((&path[..slash], &path[slash + 1..]))
 }
 
 pub(crate) fn without_md(name: &str) -> &str {

@@ -211,9 +211,13 @@ pub fn size(text: &str) -> usize {
 
 /// Each line without its line end, with the offset where it starts.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    text.split_inclusive('\n').scan(0, |next, line| {
-        let start = std::mem::replace(next, *next + line.len());
-        Some((start, line.trim_end_matches(['\r', '\n'])))
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let start = next;
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        next = start + length + 1;
+        Some((start, rest[..length].trim_end_matches('\r')))
     })
 }
 

@@ -48,7 +48,7 @@ impl Holder {
     ) -> Result<Committed, Error> {
         let git = self.git();
         let base = git.tree_or_empty(pending.base.as_deref())?;
-        let staged = git.staged_deltas(&base)?;
+        let staged = git.staged_deltas(&base, &[])?;
         let mut stage = pending.edits();
         let mut unstage: Edits =
             pending.deltas.iter().map(|delta| (delta.path.clone(), delta.before.clone())).collect();

@@ -1,6 +1,6 @@
 //! Careful forms of the basic file operations.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
@@ -38,21 +38,16 @@ pub(crate) fn is_hidden(path: &RelPath) -> bool {
     path.as_str().split('/').any(|part| part.starts_with('.'))
 }
 
-/// A regular file's bytes, refusing one past the limit before reading it.
-///
-/// `listed_length` spares a system call where a walk has the length already.
-pub(crate) fn read_bounded(path: &Path, listed_length: Option<u64>) -> Result<Vec<u8>, Unreadable> {
+/// A regular file's bytes, and its metadata from before they were read. One past the limit is refused unread.
+pub(crate) fn read_bounded(path: &Path) -> Result<(Vec<u8>, Metadata), Unreadable> {
     let file = File::open(path).map_err(inaccessible)?;
-    let length = match listed_length {
-        Some(length) => length,
-        None => file.metadata().map_err(inaccessible)?.len(),
-    };
-    if length > limits::FILE_BYTES as u64 {
+    let metadata = file.metadata().map_err(inaccessible)?;
+    if metadata.len() > limits::FILE_BYTES as u64 {
         return Err(Unreadable::TooLarge);
     }
-    let mut bytes = Vec::with_capacity(length as usize + 1);
-    file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(inaccessible)?;
-    Ok(bytes)
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    file.take(metadata.len()).read_to_end(&mut bytes).map_err(inaccessible)?;
+    Ok((bytes, metadata))
 }
 
 pub(crate) fn inaccessible(error: io::Error) -> Unreadable {
@@ -68,7 +63,7 @@ pub(crate) fn text_at(path: &Path) -> Option<Result<Text, Unreadable>> {
         Ok(metadata) if !metadata.is_file() => {
             Some(Err(Unreadable::Access("it is not a regular file".into())))
         }
-        Ok(metadata) => Some(read_bounded(path, Some(metadata.len())).and_then(Text::decode)),
+        Ok(_) => Some(read_bounded(path).and_then(|(bytes, _)| Text::decode(bytes))),
     }
 }
 

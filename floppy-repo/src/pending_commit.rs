@@ -73,7 +73,8 @@ impl Holder {
                 .with("GIT_ALTERNATE_OBJECT_DIRECTORIES", format!("\"{quoted}\""));
         }
         let tree = git.tree_or_empty(base.as_deref())?;
-        let scratch = Scratch::at(&git, &tree)?;
+        let paths: Vec<&str> = files.iter().map(|file| file.path.as_str()).collect();
+        let scratch = Scratch::for_paths(&git, &tree, &paths)?;
         let mut edits = Edits::new();
         let mut on_disk = Vec::new();
         for file in files {
@@ -97,7 +98,7 @@ impl Holder {
         scratch.read_files(on_disk)?;
         Ok(PendingCommit {
             deltas: scratch.deltas(&tree)?,
-            paths: files.iter().map(|file| file.path.to_string()).collect(),
+            paths: paths.into_iter().map(str::to_owned).collect(),
             _objects: objects,
             git,
             base,
@@ -114,7 +115,7 @@ impl Site {
             Some(index) if holder.project == self.project => git.with("GIT_INDEX_FILE", index),
             _ => git.clone(),
         };
-        let deltas = on_index.staged_deltas(&git.tree_or_empty(base.as_deref())?)?;
+        let deltas = on_index.staged_deltas(&git.tree_or_empty(base.as_deref())?, &[])?;
         Ok(PendingCommit::new(git, base, deltas))
     }
 
@@ -131,7 +132,9 @@ impl Site {
         let mut statuses = before.statuses().to_vec();
         for (holder, pending) in commits.iter().filter(|(_, pending)| !pending.is_empty()) {
             let changed = self.linted_changes(holder, pending);
-            files.retain(|file| !changed.contains_key(&file.path().into()));
+            let in_memory: BTreeSet<&RelPath> =
+                changed.keys().filter_map(Location::in_memory).collect();
+            files.retain(|file| !in_memory.contains(file.path()));
             statuses.retain(|(location, _)| !changed.contains_key(location));
 
             let written =

@@ -32,12 +32,14 @@ rule! {
 fn check(context: &Context, report: &mut Report) {
     let memory = context.memory();
     let mut unfollowed = 0;
-    for file in memory.files() {
+    for file in context.focused_files() {
         let Some(document) = file.document() else { continue };
         if document.links().is_empty() || !matches!(file.role(), Role::Note | Role::Index) {
             continue;
         }
-        let is_index = context.tree().index(file.path().as_str()).is_some();
+        // Only in a plain folder can a file that is not named as an index be one.
+        let may_be_index = file.role() == Role::Index || memory.layout().is_plain();
+        let is_index = may_be_index && context.focused_tree().index(file.path().as_str()).is_some();
         for link in document.links() {
             if link.kind() == LinkKind::Markdown {
                 if is_own_path(link, is_index) {

@@ -27,7 +27,7 @@ fn check(context: &Context, report: &mut Report) {
     let chars_max = context.memory().config().index_chars_max();
     let is_plain = context.memory().layout().is_plain();
     let routers = context
-        .tree()
+        .focused_tree()
         .indexes()
         .iter()
         .filter(|index| index.is_router() && (is_plain || index.path().depth() == 0));
@@ -40,7 +40,7 @@ fn check(context: &Context, report: &mut Report) {
         ];
         let (unit, fill) = std::cmp::max_by_key(fills[0], fills[1], |(_, fill)| fill.percent());
         let finding = if let Some(cut) = load.cut {
-            let lost = context.tree().past(index, cut);
+            let lost = context.focused_tree().past(index, cut);
             let unseen = count(load.lines + 1 - document.text().position(cut).line, "line");
             let notes = match lost.len() {
                 0 => String::new(),

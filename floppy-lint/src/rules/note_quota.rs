@@ -1,5 +1,6 @@
 //! The `note-quota` rule.
 
+use floppy_model::File;
 use floppy_quota::{Band, Fill};
 
 use crate::rule::rule;
@@ -23,7 +24,8 @@ fn check(context: &Context, report: &mut Report) {
     else {
         return;
     };
-    for note in context.memory().notes().filter(|note| note.scope().is_corpus()) {
+    let notes = context.focused_files().into_iter().filter_map(File::note);
+    for note in notes.filter(|note| note.scope().is_corpus()) {
         let fill = Fill::new(note.size(), cap);
         if fill.band() != Band::Clear {
             let is_allowed = quota.is_grandfathered(note.path());

@@ -18,7 +18,7 @@ rule! {
 
 fn check(context: &Context, report: &mut Report) {
     let Some(cap) = context.quota().and_then(|quota| quota.pointers_max()) else { return };
-    for index in context.tree().indexes() {
+    for index in context.focused_tree().indexes() {
         let fill = Fill::new(index.entries().count(), cap);
         if fill.band() != Band::Clear {
             let command = format!("floppy index split {}", index.path().dir());

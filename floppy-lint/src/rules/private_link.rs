@@ -1,6 +1,6 @@
 //! The `private-link` rule.
 
-use floppy_model::LinkKind;
+use floppy_model::{File, Link, LinkKind, Memory};
 
 use crate::rule::rule;
 use crate::{Context, Report};
@@ -24,7 +24,7 @@ fn check(context: &Context, report: &mut Report) {
         Some(note) => note.scope().is_private(),
         None => memory.layout().scope(file.path()).is_private(),
     });
-    for document in memory.documents() {
+    for document in context.focused_files().into_iter().filter_map(File::document) {
         let from = memory.layout().scope(document.path());
         if from.is_private() {
             continue;
@@ -32,6 +32,7 @@ fn check(context: &Context, report: &mut Report) {
         for link in document.links() {
             let is_path = link.kind() == LinkKind::Markdown;
             let target = match link.kind() {
+                LinkKind::Markdown if from.is_corpus() && !may_leave_corpus(memory, link) => None,
                 LinkKind::Markdown => memory.resolver().named_path(document.path().dir(), link),
                 LinkKind::Wiki if has_private_files => {
                     memory.linked_file(document.path(), link).map(|file| file.path().clone())
@@ -49,6 +50,12 @@ fn check(context: &Context, report: &mut Report) {
             }
         }
     }
+}
+
+/// A path from the corpus to another scope has to name that scope's folder.
+fn may_leave_corpus(memory: &Memory, link: &Link) -> bool {
+    let private = memory.config().private_dir();
+    link.target().split('/').any(|part| part == private || part == "common")
 }
 
 #[cfg(test)]

@@ -200,7 +200,7 @@ fn continuation(after: &[Line], depth: usize, opens_block: bool) -> usize {
 
 /// A line's key and the offset of the colon after it.
 fn key_of(line: &str) -> Option<(&str, usize)> {
-    let colon = line.find(':')?;
+    let colon = memchr::memchr(b':', line.as_bytes())?;
     let key = line[..colon].trim().trim_matches(['"', '\'']);
     let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ' '));

@@ -15,7 +15,10 @@ const KEY_WORDS_MAX: usize = 3;
 
 /// Whether the lines after an opening `---` are fields. No lines at all are empty frontmatter.
 pub(super) fn looks_like_fields(inner: &str) -> bool {
-    if inner.trim().is_empty() || first_paragraph(inner).lines().any(has_sure_key) {
+    if has_sure_key(inner)
+        || inner.trim().is_empty()
+        || first_paragraph(inner).lines().any(has_sure_key)
+    {
         return true;
     }
     let mut filled = inner.lines().filter(|line| !is_blank_or_comment(line));

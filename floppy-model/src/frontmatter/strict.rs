@@ -43,7 +43,8 @@ impl Frontmatter {
         }
         let is_odd =
             |c: char| (needs_escape(c) || c.is_whitespace()) && !matches!(c, ' ' | '\n' | '\r');
-        if self.regular && !yaml.contains(is_odd) {
+        let is_plain_ascii = yaml.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n'));
+        if self.regular && (is_plain_ascii || !yaml.contains(is_odd)) {
             return Vec::new();
         }
         let Err(error) = serde_yaml::from_str::<serde_yaml::Value>(yaml) else { return Vec::new() };

@@ -1,6 +1,9 @@
 //! Gathers a file's links, without the parser where that gives the same result.
 
-use memchr::memchr_iter;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+use memchr::{memchr_iter, memrchr};
 
 use super::source::with_stable_positions;
 use super::{header_links, html, wikilink};
@@ -9,6 +12,11 @@ use crate::{Header, Link};
 /// Lint parses a longer file in any case, to learn whether it is within the limits. Finding its
 /// links without the parser as well would keep each of them twice.
 const SHORTCUT_BYTES_MAX: usize = 1 << 20;
+
+/// What may open a block of code or a comment.
+static OPENERS: LazyLock<[Finder; 5]> =
+    LazyLock::new(|| ["```", "~~~", "    ", "\t", "<!--"].map(Finder::new));
+static BLANK_LINES: LazyLock<[Finder; 2]> = LazyLock::new(|| ["\n\n", "\n\r\n"].map(Finder::new));
 
 /// The links of one file, each list in the order of the text.
 #[derive(Clone, Debug)]
@@ -67,15 +75,15 @@ fn may_hold_path(body: &str) -> bool {
 fn may_hide_one(text: &str, body_start: usize, wikilinks: &[Link]) -> bool {
     let Some(last) = wikilinks.last() else { return false };
     let before_last = with_stable_positions(&text[body_start..last.span.start]);
-    if ["```", "~~~", "    ", "\t", "<!--"].iter().any(|opener| before_last.contains(opener)) {
+    if OPENERS.iter().any(|opener| opener.find(before_last.as_bytes()).is_some()) {
         return true;
     }
     // A code span ends with its paragraph, so only a backtick since the last blank line matters.
     let mut from = body_start;
     for link in wikilinks {
-        if let Some((_, after_backtick)) = text[from..link.span.start].rsplit_once('`')
-            && !after_backtick.contains("\n\n")
-            && !after_backtick.contains("\n\r\n")
+        let before = &text.as_bytes()[from..link.span.start];
+        if let Some(backtick) = memrchr(b'`', before)
+            && BLANK_LINES.iter().all(|blank| blank.find(&before[backtick..]).is_none())
         {
             return true;
         }

@@ -12,7 +12,8 @@ impl Site {
     ///
     /// Scopes outside git have no committed state, so they are taken from `on_disk`.
     pub fn baseline(&self, holders: &[Holder], on_disk: &Snapshot) -> Result<Snapshot, Error> {
-        Ok(with_scopes_outside_git(self.committed(holders)?, holders, on_disk))
+        let committed = self.committed_beside(holders, on_disk.memory())?;
+        Ok(with_scopes_outside_git(committed, holders, on_disk))
     }
 
     /// The findings of `snapshot` that the memory did not have at a revision or on a day.

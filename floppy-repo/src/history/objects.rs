@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use floppy_model::{File, Layout, RelPath, Role, Text, Unreadable};
+use floppy_model::{Document, File, Layout, Memory, RelPath, Role, Text, Unreadable};
 use floppy_quota::Usage;
 use gix::bstr::ByteSlice;
 use gix::objs::{CommitRefIter, Data, Find, Kind, TreeRefIter};
@@ -62,22 +62,35 @@ impl Objects {
     }
 
     /// The folder `dir` of `commit`, parsed as the part of a memory that is under `prefix`.
+    ///
+    /// A file of `on_disk` whose bytes hash to the same blob is taken from there, and is not read again.
     pub(crate) fn files(
-        &mut self,
+        &self,
         commit: &str,
         dir: &str,
         prefix: &str,
         layout: &Layout,
+        on_disk: Option<&Memory>,
     ) -> Result<Vec<File>, Error> {
+        let listed = self.below(commit, dir, prefix)?;
+        let unchanged = |(path, id): &(RelPath, ObjectId)| {
+            on_disk?.file(path.as_str()).filter(|file| is_blob(file, id)).cloned()
+        };
+        let known: Vec<Option<File>> = listed.par_iter().map(unchanged).collect();
+        let mut files = Vec::with_capacity(listed.len());
         let mut contents = Vec::new();
-        for (path, id) in self.below(commit, dir, prefix)? {
-            let bytes = match layout.role(&path) {
-                Role::Asset => Ok(Vec::new()),
-                _ => self.database.read(&id).map_err(|error| Unreadable::Access(error.to_string())),
-            };
-            contents.push((path, bytes));
+        for ((path, id), known) in listed.into_iter().zip(known) {
+            if let Some(file) = known {
+                files.push(file);
+            } else if layout.role(&path) == Role::Asset {
+                contents.push((path, Ok(Vec::new())));
+            } else {
+                let bytes = self.database.read(&id);
+                contents.push((path, bytes.map_err(|error| Unreadable::Access(error.to_string()))));
+            }
         }
-        Ok(contents.into_par_iter().map(|(path, bytes)| File::parse(layout, path, bytes)).collect())
+        files.par_extend(contents.into_par_iter().map(|(path, it)| File::parse(layout, path, it)));
+        Ok(files)
     }
 
     fn size(&mut self, note: ObjectId) -> Result<usize, Error> {
@@ -146,6 +159,13 @@ impl Objects {
         }
         Ok(Found::Nothing)
     }
+}
+
+/// Whether `file` holds exactly the bytes of the blob `id`.
+fn is_blob(file: &File, id: &oid) -> bool {
+    let Some(text) = file.document().map(Document::text) else { return false };
+    let hash = || gix::objs::compute_hash(id.kind(), Kind::Blob, text.as_str().as_bytes());
+    text.is_plain_utf8() && hash().is_ok_and(|hash| hash == id)
 }
 
 /// Lets gix walk through trees, including those that a partial clone has to fetch.

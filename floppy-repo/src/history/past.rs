@@ -56,7 +56,7 @@ impl Site {
             Some((theirs, commit)) if theirs.git() == holder.git() => Ok(commit.clone()),
             _ => last(holder, &["--first-parent", &before], "HEAD"),
         };
-        let past = self.read_at(&holders, commit_of)?;
+        let past = self.read_at(&holders, commit_of, None)?;
         match past.commit {
             Some(_) => Ok(Past { date: Some(date), ..past }),
             None => Err(missing(format!(
@@ -68,38 +68,52 @@ impl Site {
 
     /// The memory at each repository's `HEAD`.
     pub fn committed(&self, holders: &[Holder]) -> Result<Past, Error> {
-        self.read_at(holders, |holder| {
-            Ok(holder.git().log(&["-n1", "--no-patch"], "HEAD", &[])?.pop())
-        })
+        self.read_at(holders, head_of, None)
+    }
+
+    /// As [`Site::committed`], sharing with `on_disk` each file that has not changed.
+    pub(crate) fn committed_beside(
+        &self,
+        holders: &[Holder],
+        on_disk: &Memory,
+    ) -> Result<Past, Error> {
+        self.read_at(holders, head_of, Some(on_disk))
     }
 
     fn read_at(
         &self,
         holders: &[Holder],
         commit_of: impl Fn(&Holder) -> Result<Option<Commit>, Error>,
+        on_disk: Option<&Memory>,
     ) -> Result<Past, Error> {
-        let (mut files, mut statuses, mut own) = (Vec::<File>::new(), Vec::new(), None);
+        let mut files: Vec<File> = Vec::new();
+        let mut statuses = Vec::new();
+        let mut own_commit = None;
         for holder in holders {
             let Some(commit) = commit_of(holder)? else { continue };
             let mut objects = holder.git().objects();
             for (prefix, dir) in holder.mounts() {
-                files.extend(objects.files(&commit.id, dir, prefix, &self.layout)?);
+                files.extend(objects.files(&commit.id, dir, prefix, &self.layout, on_disk)?);
             }
-            for location in [StatusFile::Project, StatusFile::Personal]
-                .into_iter()
-                .filter_map(|which| self.status_location(which))
-            {
-                if let Some(path) =
-                    holder.path_of(&location).filter(|_| location.in_memory().is_none())
+            for location in StatusFile::ALL.into_iter().filter_map(|it| self.status_location(it)) {
+                if location.in_memory().is_none()
+                    && let Some(path) = holder.path_of(&location)
+                    && let Some(bytes) = objects.file(&commit.id, &path)?
+                    && let Ok(text) = Text::decode(bytes)
                 {
-                    let text =
-                        objects.file(&commit.id, &path)?.and_then(|bytes| Text::decode(bytes).ok());
-                    statuses.extend(text.map(|text| (location, text)));
+                    statuses.push((location, text));
                 }
             }
-            own = own.or(holder.dir_of("").map(|_| commit));
+            if own_commit.is_none() && holder.dir_of("").is_some() {
+                own_commit = Some(commit);
+            }
         }
-        let date = own.as_ref().map(|commit| commit.date);
-        Ok(Past { memory: Memory::new(self.layout.clone(), files), statuses, commit: own, date })
+        let date = own_commit.as_ref().map(|commit| commit.date);
+        let memory = Memory::new(self.layout.clone(), files);
+        Ok(Past { memory, statuses, commit: own_commit, date })
     }
+}
+
+fn head_of(holder: &Holder) -> Result<Option<Commit>, Error> {
+    Ok(holder.git().log(&["-n1", "--no-patch"], "HEAD", &[])?.pop())
 }

@@ -181,7 +181,7 @@ impl<'a> Landing<'a> {
         let is_ours =
             |path: &str| RelPath::new(path).is_ok_and(|path| watcher(&path) == Watch::Memory);
         let merger = Merger { git: &git, may_merge: &is_ours };
-        let index = merger.apply(&incoming, &git.staged_deltas(&motion.old)?)?;
+        let index = merger.apply(&incoming, &git.staged_deltas(&motion.old, &[])?)?;
         let mut to_write = incoming.clone();
         if progress == Progress::FilesLanded {
             // A file that is as it was has been reverted since, and the others have the change.

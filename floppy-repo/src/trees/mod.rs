@@ -23,6 +23,10 @@ impl TreeEntry {
         self.mode.starts_with("100")
     }
 
+    fn is_folder(&self) -> bool {
+        self.mode == "040000"
+    }
+
     pub(crate) fn is_submodule(&self) -> bool {
         self.mode == "160000"
     }
@@ -67,11 +71,33 @@ impl Git {
         Ok(parse(printed)?.pop().unwrap_or_default().deltas)
     }
 
-    /// How the index differs from a commit or a tree.
-    pub(crate) fn staged_deltas(&self, from: &str) -> Result<Vec<Delta>, Error> {
-        let command = ["diff-index", "--cached", "--ita-invisible-in-index"];
-        let printed = self.feed(&[&command[..], &RAW, &[from, "--"]].concat(), &[])?;
-        Ok(parse(printed)?.pop().unwrap_or_default().deltas)
+    /// How the index differs from a commit or a tree, at `pathspecs` or with none everywhere.
+    pub(crate) fn staged_deltas(&self, from: &str, pathspecs: &[String]) -> Result<Vec<Delta>, Error> {
+        let mut command = vec!["diff-index", "--cached", "--ita-invisible-in-index"];
+        command.extend(RAW);
+        command.extend([from, "--"]);
+        command.extend(pathspecs.iter().map(String::as_str));
+        Ok(parse(self.feed(&command, &[])?)?.pop().unwrap_or_default().deltas)
+    }
+
+    /// What a commit or a tree has at `pathspecs`. A folder on the way to one may have its files listed too.
+    fn tree_entries(
+        &self,
+        tree: &str,
+        pathspecs: &[String],
+    ) -> Result<BTreeMap<String, TreeEntry>, Error> {
+        let mut command = vec!["ls-tree", "-z", "--full-tree", tree, "--"];
+        command.extend(pathspecs.iter().map(String::as_str));
+        let mut entries = BTreeMap::new();
+        // Each record is `MODE TYPE ID`, a tab and the path.
+        for record in self.run(&command)?.split_terminator('\0') {
+            if let Some((fields, path)) = record.split_once('\t')
+                && let [mode, _, id] = fields.split(' ').collect::<Vec<_>>()[..]
+            {
+                entries.insert(path.to_owned(), TreeEntry { mode: mode.into(), id: id.into() });
+            }
+        }
+        Ok(entries)
     }
 
     /// What each of these commits changes, in their order.

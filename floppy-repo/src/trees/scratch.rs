@@ -1,19 +1,23 @@
 //! An index of floppy's own, in a temporary folder.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use floppy_model::{RelPath, dir_and_parents, parent_dir};
 use tempfile::TempDir;
 
-use super::{Delta, Edits};
+use super::{Delta, Edits, TreeEntry};
 use crate::files::private_temp_dir;
 use crate::git::list_input;
-use crate::{Error, Git};
+use crate::{Error, Git, literal};
 
 /// An index that no one else sees. Git reads and writes it in place of the work tree's own.
 #[derive(Debug)]
 pub(crate) struct Scratch {
     git: Git,
     dir: TempDir,
+    /// The part of the tree that it stands for; all of it if this is empty.
+    pathspecs: Vec<String>,
 }
 
 /// With these a scratch index leaves nothing in the git folder, and has every file whatever is checked out.
@@ -32,13 +36,48 @@ impl Scratch {
     /// An index with nothing in it.
     pub(crate) fn empty(git: &Git) -> Result<Self, Error> {
         let dir = private_temp_dir()?;
-        Ok(Self { git: git.with("GIT_INDEX_FILE", dir.path().join("index")), dir })
+        let git = git.with("GIT_INDEX_FILE", dir.path().join("index"));
+        Ok(Self { git, dir, pathspecs: Vec::new() })
     }
 
     /// An index with the files of a commit or a tree.
     pub(crate) fn at(git: &Git, tree: &str) -> Result<Self, Error> {
         let scratch = Self::empty(git)?;
         scratch.feed(&["read-tree", tree], &[])?;
+        Ok(scratch)
+    }
+
+    /// An index in which to change a few `paths` of a commit or a tree, and to compare only those.
+    ///
+    /// Reading a large tree would take longer than all the rest, so it holds only those paths and the
+    /// `.gitattributes` above them, which git falls back on where the work tree has none.
+    pub(crate) fn for_paths(git: &Git, tree: &str, paths: &[&str]) -> Result<Self, Error> {
+        const PATHS_MAX: usize = 50;
+        if paths.len() > PATHS_MAX {
+            return Self::at(git, tree);
+        }
+        let folders: BTreeSet<&str> =
+            paths.iter().flat_map(|path| dir_and_parents(parent_dir(path))).collect();
+        let mut pathspecs: Vec<String> = paths.iter().map(|path| literal(path)).collect();
+        for folder in &folders {
+            pathspecs.extend(RelPath::resolve(folder, ".gitattributes").map(|it| literal(it.as_str())));
+            pathspecs.extend(RelPath::new(folder).map(|it| literal(it.as_str())));
+        }
+        let mut entries = git.tree_entries(tree, &pathspecs)?;
+        // Where a file and a folder change places, more changes than the paths themselves.
+        let changes_kind = |(path, entry): (&String, &TreeEntry)| {
+            let path = path.as_str();
+            if entry.is_folder() { paths.contains(&path) } else { folders.contains(path) }
+        };
+        let is_above_another = paths.iter().any(|path| folders.contains(path));
+        if is_above_another || entries.iter().any(changes_kind) {
+            return Self::at(git, tree);
+        }
+        entries.retain(|_, entry| !entry.is_folder());
+
+        let mut scratch = Self::empty(git)?;
+        scratch.edit(&entries.into_iter().map(|(path, entry)| (path, Some(entry))).collect())?;
+        scratch.pathspecs = paths.iter().map(|path| literal(path)).collect();
         Ok(scratch)
     }
 
@@ -86,7 +125,7 @@ impl Scratch {
 
     /// How it differs from a commit or a tree.
     pub(crate) fn deltas(&self, from: &str) -> Result<Vec<Delta>, Error> {
-        self.git.staged_deltas(from)
+        self.git.staged_deltas(from, &self.pathspecs)
     }
 
     /// Stores it as a tree, and gives the id.
@@ -97,5 +136,63 @@ impl Scratch {
 
     fn feed(&self, arguments: &[&str], input: &[u8]) -> Result<(), Error> {
         self.git.feed(&[&PLAIN_INDEX, arguments].concat(), input).map(drop)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+
+    use floppy_testing::Sandbox;
+
+    use super::Scratch;
+    use crate::Git;
+
+    /// How many files change when `paths` are taken in. A whole index must give the same changes.
+    #[track_caller]
+    fn changes(sandbox: &Sandbox, paths: &[&str]) -> usize {
+        let git = Git::at(&sandbox.dir);
+        let deltas = |scratch: Scratch| {
+            scratch.read_files(paths.iter().copied()).unwrap();
+            scratch.deltas("HEAD").unwrap()
+        };
+        let partial = deltas(Scratch::for_paths(&git, "HEAD", paths).unwrap());
+        assert_eq!(partial, deltas(Scratch::at(&git, "HEAD").unwrap()));
+        partial.len()
+    }
+
+    fn committed(fixture: &str) -> Sandbox {
+        let sandbox = Sandbox::new("floppy");
+        sandbox.write_tree("", fixture).commit("Start");
+        sandbox
+    }
+
+    #[test]
+    fn an_index_of_some_paths_sees_their_changes_and_no_other() {
+        let sandbox = committed("=== m/a*.md\n=== m/ab.md\n=== m/h/gone.md\n=== top\n");
+        sandbox.write_tree("", "=== m/a*.md\nNew.\n=== m/ab.md\nLeft out.\n=== n/e/w.md\n");
+        fs::remove_file(sandbox.dir.join("m/h/gone.md")).unwrap();
+        assert_eq!(changes(&sandbox, &["m/a*.md", "m/h/gone.md", "n/e/w.md", "top"]), 3);
+    }
+
+    #[test]
+    fn it_keeps_a_mode_and_follows_attributes_that_only_git_has() {
+        let sandbox = committed("=== m/.gitattributes\n*.md text\n=== m/h/a.md\nOne.\n=== m/run\n");
+        sandbox.git(&["config", "core.fileMode", "false"]);
+        sandbox.git(&["update-index", "--chmod=+x", "m/run"]);
+        sandbox.git(&["commit", "--quiet", "--message=Mode"]);
+        fs::remove_file(sandbox.dir.join("m/.gitattributes")).unwrap();
+        sandbox.write("m/h/a.md", "One.\r\n");
+        assert_eq!(changes(&sandbox, &["m/h/a.md", "m/run"]), 0);
+    }
+
+    #[test]
+    fn it_sees_what_goes_when_a_file_and_a_folder_change_places() {
+        let sandbox = committed("=== file\n=== folder/a\n=== folder/b\n");
+        fs::remove_file(sandbox.dir.join("file")).unwrap();
+        fs::remove_dir_all(sandbox.dir.join("folder")).unwrap();
+        sandbox.write_tree("", "=== file/a\n=== folder\n");
+        assert_eq!(changes(&sandbox, &["file/a"]), 2);
+        assert_eq!(changes(&sandbox, &["folder"]), 3);
     }
 }

@@ -45,7 +45,7 @@ impl Entry {
         }
         match &self.tracked {
             Some(bytes) => Ok(bytes.to_vec()),
-            None => read_bounded(&self.on_disk(), self.stamp.map(|stamp| stamp.size)),
+            None => read_bounded(&self.on_disk()).map(|(bytes, _)| bytes),
         }
     }
 
@@ -61,6 +61,18 @@ impl Entry {
         File::parse(layout, self.path.clone(), bytes)
     }
 
+    /// As [`Entry::read`], taking its stamp on the way. That costs less than a stamp of its own.
+    pub(super) fn read_and_stamp(&mut self, layout: &Layout, now: i128) -> File {
+        if self.fault.is_some() || self.tracked.is_some() || !self.path.is_markdown() {
+            return self.read(layout);
+        }
+        let bytes = read_bounded(&self.on_disk()).map(|(bytes, metadata)| {
+            self.set_stamp(Stamp::of(&metadata), now);
+            bytes
+        });
+        File::parse(layout, self.path.clone(), bytes)
+    }
+
     pub(super) fn new(path: RelPath, dir: Arc<Path>) -> Self {
         Self { path, dir, stamp: None, version: None, fault: None, tracked: None }
     }
@@ -72,12 +84,17 @@ impl Entry {
     }
 
     pub(super) fn on_disk(&self) -> PathBuf {
-        self.dir.join(self.path.file_name())
+        let name = self.path.file_name();
+        let mut path = PathBuf::with_capacity(self.dir.as_os_str().len() + 1 + name.len());
+        path.push(&self.dir);
+        path.push(name);
+        path
     }
 
-    /// With the stamp that it has in a walk that began at `now`.
-    pub(super) fn stamped(self, stamp: Stamp, now: i128) -> Self {
-        Self { stamp: Some(stamp), version: stamp.version(now), ..self }
+    /// Gives it the stamp that it has in a walk that began at `now`.
+    pub(super) fn set_stamp(&mut self, stamp: Stamp, now: i128) {
+        self.stamp = Some(stamp);
+        self.version = stamp.version(now);
     }
 
     pub(super) fn tracked(self, bytes: Vec<u8>) -> Self {

@@ -99,12 +99,12 @@ pub(super) fn list(
     contents
 }
 
-fn with_stamp(entry: Entry, child: &DirEntry, stamped_at: Option<i128>) -> Entry {
+fn with_stamp(mut entry: Entry, child: &DirEntry, stamped_at: Option<i128>) -> Entry {
     if let Some(now) = stamped_at
         && entry.path().is_markdown()
         && let Ok(metadata) = child.metadata()
     {
-        return entry.stamped(Stamp::of(&metadata), now);
+        entry.set_stamp(Stamp::of(&metadata), now);
     }
     entry
 }

@@ -44,7 +44,7 @@ impl Site {
     ///
     /// This reads the disk each time. A [`Workspace`](crate::Workspace) keeps what it has read.
     pub fn load(&self) -> Memory {
-        self.read_listed(&self.walk(), |_| None)
+        self.walk_and_read().1
     }
 
     /// Lists the memory, with stamps.
@@ -151,7 +151,7 @@ impl Site {
     }
 
     /// The file that a symlink stands for. A folder is added to `roots` instead.
-    fn follow(&self, link: Entry, roots: &mut Vec<Root>, now: Option<i128>) -> Option<Entry> {
+    fn follow(&self, mut link: Entry, roots: &mut Vec<Root>, now: Option<i128>) -> Option<Entry> {
         let path = link.on_disk();
         let Ok(metadata) = fs::metadata(&path) else {
             let target = fs::read_link(&path).unwrap_or_default();
@@ -174,7 +174,8 @@ impl Site {
         if !metadata.is_file() {
             return Some(link.faulty(NOT_REGULAR));
         }
-        Some(link.stamped(Stamp::of(&metadata), now.unwrap_or_default()))
+        link.set_stamp(Stamp::of(&metadata), now.unwrap_or_default());
+        Some(link)
     }
 
     fn allows_link_to(&self, real: &Path) -> bool {

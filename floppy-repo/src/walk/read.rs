@@ -1,6 +1,7 @@
 //! Reads the files that a walk has listed.
 
 use std::collections::BTreeSet;
+use std::time::SystemTime;
 
 use floppy_model::{File, Memory, RelPath};
 use rayon::prelude::*;
@@ -9,17 +10,31 @@ use unicode_normalization::UnicodeNormalization;
 use super::entry::Entry;
 use super::folder;
 use super::listing::{Listing, PassedOver};
+use super::stamp::Stamp;
 use crate::Site;
 
 impl Site {
-    /// Reads and parses each listed file, but for those that `known` gives.
+    /// Lists the memory and reads all of it.
+    pub(crate) fn walk_and_read(&self) -> (Listing, Memory) {
+        let now = Stamp::nanoseconds(SystemTime::now());
+        let mut listing = self.walk_at(None);
+        let entries = listing.entries.par_iter_mut();
+        let files = entries.map(|entry| entry.read_and_stamp(&self.layout, now)).collect();
+        let memory = self.memory_of(files, &listing);
+        (listing, memory)
+    }
+
+    /// Reads each listed file, but for those that `known` gives.
     pub(crate) fn read_listed(
         &self,
         listing: &Listing,
         known: impl Fn(&Entry) -> Option<File> + Sync,
     ) -> Memory {
         let read = |entry: &Entry| known(entry).unwrap_or_else(|| entry.read(&self.layout));
-        let files: Vec<File> = listing.entries().par_iter().map(read).collect();
+        self.memory_of(listing.entries().par_iter().map(read).collect(), listing)
+    }
+
+    fn memory_of(&self, files: Vec<File>, listing: &Listing) -> Memory {
         tracing::debug!(files = files.len(), "loaded the memory");
         self.with_ignored_targets(Memory::new(self.layout.clone(), files), listing.passed_over())
     }

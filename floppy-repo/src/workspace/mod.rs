@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use floppy_model::{Note, Plan, RelPath};
 pub use snapshot::Snapshot;
 
-use crate::{Applied, Error, Listing, Reversal, Site, Writer};
+use crate::{Applied, Entry, Error, Listing, Reversal, Site, Writer};
 
 /// A memory on disk, walked once and read at most once.
 ///
@@ -36,7 +36,7 @@ pub struct Workspace {
     loaded: Mutex<Loaded>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Loaded {
     listing: Option<Arc<Listing>>,
     /// It outlives its listing, so that the next one can take over the files that have not changed.
@@ -66,16 +66,23 @@ impl Workspace {
 
     /// The memory and its status files, parsed. What cannot be read is in it, with the reason.
     pub fn snapshot(&self) -> Arc<Snapshot> {
-        let listing = self.listing();
-        let earlier = self.loaded().snapshot.clone();
-        if let Some(snapshot) = &earlier
-            && snapshot.is_of(&listing)
-        {
-            return Arc::clone(snapshot);
-        }
-        let snapshot = Arc::new(Snapshot::load(&self.site, listing, earlier.as_deref()));
-        self.loaded().snapshot = Some(Arc::clone(&snapshot));
-        snapshot
+        let Loaded { listing, snapshot: earlier } = self.loaded().clone();
+        let snapshot = match (listing, earlier) {
+            (Some(listing), Some(snapshot)) if snapshot.is_of(&listing) => return snapshot,
+            (None, None) => {
+                let (listing, memory) = self.site.walk_and_read();
+                let listing = Arc::new(listing);
+                self.loaded().listing.get_or_insert_with(|| Arc::clone(&listing));
+                Snapshot::of_disk(&self.site, listing, memory)
+            }
+            (_, earlier) => {
+                let listing = self.listing();
+                let unchanged = |entry: &Entry| earlier.as_ref()?.unchanged(entry).cloned();
+                let memory = self.site.read_listed(&listing, unchanged);
+                Snapshot::of_disk(&self.site, listing, memory)
+            }
+        };
+        Arc::clone(self.loaded().snapshot.insert(Arc::new(snapshot)))
     }
 
     /// Makes the next call look at the disk again. Only the files that have changed are then read.

@@ -35,9 +35,8 @@ enum Source {
 }
 
 impl Snapshot {
-    /// Reads the files of `listing`, but for those that `earlier` has in the same version.
-    pub(super) fn load(site: &Site, listing: Arc<Listing>, earlier: Option<&Self>) -> Self {
-        let memory = site.read_listed(&listing, |entry| earlier?.unchanged(entry).cloned());
+    /// `memory` as it was read from the files of `listing`.
+    pub(super) fn of_disk(site: &Site, listing: Arc<Listing>, memory: Memory) -> Self {
         Self::new(memory, site.statuses_outside(), Source::Disk(listing))
     }
 
@@ -120,7 +119,8 @@ impl Snapshot {
         matches!(&self.source, Source::Disk(own) if Arc::ptr_eq(own, listing))
     }
 
-    fn unchanged(&self, entry: &Entry) -> Option<&File> {
+    /// The file of `entry` as it is here, if it has not changed since.
+    pub(super) fn unchanged(&self, entry: &Entry) -> Option<&File> {
         let Source::Disk(listing) = &self.source else { return None };
         if listing.entry(entry.path())?.version()? != entry.version()? {
             return None;
