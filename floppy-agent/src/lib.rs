@@ -18,6 +18,7 @@ pub mod capture;
 pub mod doctor;
 pub mod hook;
 mod host;
+mod label;
 pub mod mcp;
 pub mod setup;
 mod skills;

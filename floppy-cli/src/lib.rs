@@ -60,7 +60,8 @@ fn dispatch(arguments: &[OsString]) -> ExitCode {
         Ok(session) => session,
         Err(failure) => return ui.fail(&failure),
     };
-    let result = commands::run(cli.command, &session, &ui);
+    let interface = commands::Interface { command_line: command, manual };
+    let result = commands::run(cli.command, &session, &ui, &interface);
     ui.notices(&session.notices());
     // The process is about to end, and freeing a large memory note by note takes a tenth of its time.
     std::mem::forget(session);

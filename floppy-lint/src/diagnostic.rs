@@ -48,6 +48,7 @@ pub struct Diagnostic {
     pub(crate) excerpt: Option<Excerpt>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
+    pub(crate) command: Option<String>,
     pub(crate) measure: Option<(String, usize)>,
     pub(crate) fix: Option<Fix>,
 }
@@ -99,6 +100,11 @@ impl Diagnostic {
     /// What to do next.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// The arguments of the floppy command that is the next step, if one is.
+    pub fn command(&self) -> Option<&str> {
+        self.command.as_deref()
     }
 
     /// The edits that mend it, if its rule knows them.

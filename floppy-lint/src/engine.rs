@@ -186,13 +186,23 @@ impl Linter {
     }
 
     fn grade(&self, rule: &dyn Rule, layout: &Layout, found: Finding) -> Option<Diagnostic> {
-        let Finding { location, excerpt, message, help, mild, measure } = found;
+        let Finding { location, excerpt, message, help, command, mild, measure } = found;
         let severity = match self.level(rule, layout, location.as_ref()) {
             Level::Off => return None,
             Level::Error if !mild => Severity::Error,
             _ => Severity::Warning,
         };
         let rule = rule.name();
-        Some(Diagnostic { rule, severity, location, excerpt, message, help, measure, fix: None })
+        Some(Diagnostic {
+            rule,
+            severity,
+            location,
+            excerpt,
+            message,
+            help,
+            command,
+            measure,
+            fix: None,
+        })
     }
 }

@@ -15,6 +15,7 @@ pub struct Finding {
     pub(crate) excerpt: Option<Excerpt>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
+    pub(crate) command: Option<String>,
     pub(crate) mild: bool,
     pub(crate) measure: Option<(String, usize)>,
 }
@@ -24,6 +25,12 @@ impl Finding {
     pub fn help(&mut self, help: impl AsRef<str>) -> &mut Self {
         self.help = Some(safe(help.as_ref()));
         self
+    }
+
+    /// Says that one floppy command is the next step. `rest` goes on with the help's sentence.
+    pub fn run_next(&mut self, arguments: &str, rest: &str) -> &mut Self {
+        self.command = Some(safe(arguments));
+        self.help(format!("run `floppy {arguments}`{rest}"))
     }
 
     /// Marks it as a ceiling on `subject`, whose use is `used`. [`Findings::since`](crate::Findings::since)
@@ -115,6 +122,7 @@ impl Report {
             excerpt,
             message: safe(message),
             help: None,
+            command: None,
             mild: false,
             measure: None,
         })

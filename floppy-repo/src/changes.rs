@@ -3,7 +3,7 @@
 use floppy_model::{ChangeKind, Location, RelPath, Role};
 use serde::Serialize;
 
-use crate::history::literal;
+use crate::pathspec::literal;
 use crate::{Error, Holder, Holding, Site, StatusFile};
 
 /// What marks floppy's part of `AGENTS.md`.
@@ -148,11 +148,8 @@ impl Site {
         if !matches!(path.as_str(), ".gitignore" | "AGENTS.md") {
             return false;
         }
-        let old = holder
-            .git()
-            .run(&["cat-file", "blob", &format!("HEAD:{path}")])
-            .unwrap_or_default()
-            .replace('\r', "");
+        let committed = committed_bytes(holder, path).unwrap_or_default();
+        let old = String::from_utf8_lossy(&committed).trim_end().replace('\r', "");
         let new = std::fs::read_to_string(holder.git().root().join(path.as_str()))
             .unwrap_or_default()
             .replace('\r', "");
@@ -165,4 +162,10 @@ impl Site {
             && (added.starts_with(AGENTS_MARKER)
                 || memory != "/" && added.lines().all(|line| line.starts_with(&memory)))
     }
+}
+
+/// The file at `path` in the last commit, if git has one.
+fn committed_bytes(holder: &Holder, path: &RelPath) -> Option<Vec<u8>> {
+    let head = holder.git().head().ok()??;
+    holder.git().objects().file(&head, path.as_str()).ok()?
 }

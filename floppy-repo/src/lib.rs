@@ -45,6 +45,7 @@ mod gitignore_plan;
 mod heat;
 mod history;
 mod holder;
+mod host_folder;
 mod host_link;
 mod ignored;
 mod lint;
@@ -52,13 +53,16 @@ mod locate;
 mod lock_owner;
 mod lookup;
 mod migration;
+mod pathspec;
 mod pending_commit;
 mod probes;
 mod process;
 mod project;
 mod reach;
 mod rival;
+mod side;
 mod site;
+mod sparse_memory;
 mod store;
 mod sync;
 mod trees;
@@ -83,7 +87,7 @@ pub use gate::{
 pub use git::{FileStatus, Git, Position};
 pub use history::{
     BlobChange, Commit, CommittedRaise, CorpusSample, Lineage, NoteEvent, NoteEventKind, Objects,
-    Past, RaiseAudit, escape_glob, literal,
+    Past, RaiseAudit,
 };
 pub use holder::{Holder, Holding};
 pub use host_link::HostLink;
@@ -92,12 +96,14 @@ pub use lint::lint_folder;
 pub use lock_owner::Owner;
 pub use lookup::{NameError, Named};
 pub use migration::{LocalFiles, Migrated};
+pub use pathspec::{escape_glob, literal};
 pub use pending_commit::{PendingCommit, Purpose};
 pub use probes::running_build_tools;
 pub use process::run_within;
 pub use project::Project;
+pub use side::Side;
 pub use site::{Origin, Site, StatusFile};
-pub use store::{Side, Store, Wiring};
+pub use store::{Store, Wiring};
 pub use sync::{Remedy, SyncOptions, SyncReport, Synced};
 pub use trust::Claim;
 pub use turn::Turn;

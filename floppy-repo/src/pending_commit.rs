@@ -66,11 +66,9 @@ impl Holder {
         if purpose == Purpose::Check {
             let stored = self.project.common_dir().unwrap_or(self.git_dir()).join("objects");
             let dir = objects.insert(private_temp_dir()?);
-            // The quotes keep a colon in the path from being read as the end of it.
-            let quoted = stored.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
             git = git
                 .with("GIT_OBJECT_DIRECTORY", dir.path())
-                .with("GIT_ALTERNATE_OBJECT_DIRECTORIES", format!("\"{quoted}\""));
+                .with("GIT_ALTERNATE_OBJECT_DIRECTORIES", quoted_for_git(&stored));
         }
         let tree = git.tree_or_empty(base.as_deref())?;
         let paths: Vec<&str> = files.iter().map(|file| file.path.as_str()).collect();
@@ -197,4 +195,18 @@ impl Holder {
             None => Ok(false),
         }
     }
+}
+
+/// A path in git's C-style quotes, in which a colon does not end it and any byte can be written.
+fn quoted_for_git(path: &std::path::Path) -> String {
+    let mut quoted = String::from('"');
+    for &byte in path.as_os_str().as_encoded_bytes() {
+        if byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\\') {
+            quoted.push(char::from(byte));
+        } else {
+            quoted.push_str(&format!("\\{byte:03o}"));
+        }
+    }
+    quoted.push('"');
+    quoted
 }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use floppy_model::{Config, Location, RelPath};
 
 use crate::files::real_path;
+use crate::trust::{is_ignored, is_in};
 use crate::{Error, Project, Site};
 
 impl Site {
@@ -40,7 +41,7 @@ impl Site {
     }
 
     fn is_project_file(&self, real: &Path) -> bool {
-        crate::trust::is_in(real, self.project.root()) && !is_ignored(self.project.root(), real)
+        is_in(real, self.project.root()) && !is_ignored(self.project.root(), real)
     }
 
     /// Whether a path that the config names may be used.
@@ -128,13 +129,4 @@ impl Site {
             || self.dir != self.project.root().join(self.config().memory_dir())
             || self.has_cloned_config()
     }
-}
-
-/// Whether git ignores `real`, which is below the work tree at `root`. If git cannot tell, it may.
-pub(crate) fn is_ignored(root: &Path, real: &Path) -> bool {
-    let project = Project::around(root);
-    let (Ok(git), Some(path)) = (project.git(), RelPath::below(project.root(), real)) else {
-        return false;
-    };
-    !git.ignore_rules(&[path]).is_ok_and(|rules| rules.is_empty())
 }

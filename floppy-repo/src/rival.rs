@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::auto_memory::folder_key;
 use crate::files::real_path;
+use crate::host_folder::folder_key;
 
 /// Another project whose notes may be in `memory`, the host's memory folder for the work tree at `root`.
 pub(crate) fn rival(memory: &Path, root: &Path) -> Option<PathBuf> {

@@ -8,26 +8,7 @@ use floppy_model::{RelPath, fingerprint};
 use crate::error::At;
 use crate::files::{is_executable, link_dir, real_path};
 use crate::locate::views_dir;
-use crate::{Claim, Environment, Error, Git, Project, Site, SyncOptions, Synced};
-
-/// Which of a project's two stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// `public_repo`, which holds the shared scopes.
-    Public,
-    /// `private_repo`, which holds the private scopes.
-    Private,
-}
-
-impl Side {
-    /// `public` or `private`, which is also its folder in a store.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Public => "public",
-            Self::Private => "private",
-        }
-    }
-}
+use crate::{Claim, Environment, Error, Git, Project, Side, Site, SyncOptions, Synced};
 
 /// A store that the config names, cloned or not.
 #[derive(Clone, Debug, PartialEq, Eq)]

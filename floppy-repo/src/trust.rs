@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use camino::Utf8Path;
+use floppy_model::RelPath;
 use serde::{Deserialize, Serialize};
 
 use crate::environment::key_of;
-use crate::reach::is_ignored;
-use crate::{Environment, Error, files};
+use crate::{Environment, Error, Project, files};
 
 /// Something outside a repository that its config or one of its symlinks asks for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -186,6 +186,15 @@ impl Trust {
                 .unwrap_or_default()
         })
     }
+}
+
+/// Whether git ignores `real`, which is below the work tree at `root`. If git cannot tell, it may.
+pub(crate) fn is_ignored(root: &Path, real: &Path) -> bool {
+    let project = Project::around(root);
+    let (Ok(git), Some(path)) = (project.git(), RelPath::below(project.root(), real)) else {
+        return false;
+    };
+    !git.ignore_rules(&[path]).is_ok_and(|rules| rules.is_empty())
 }
 
 /// Whether `real` is below `dir` and in no git folder there, where a link could plant a hook.

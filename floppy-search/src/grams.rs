@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use crate::rank::saturation;
+use crate::bm25::saturation;
 
 /// Enough for a long question. A pasted text is told apart by its terms.
 const QUERY_CHARS_MAX: usize = 400;

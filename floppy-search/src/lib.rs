@@ -19,9 +19,11 @@
 //!
 //! [`Graph`] follows the links between notes.
 
+mod bm25;
 mod collection;
 mod concepts;
 mod dates;
+mod error;
 mod exact;
 mod grams;
 mod graph;
@@ -35,8 +37,9 @@ mod rank;
 mod retrieve;
 mod searcher;
 
+pub use error::Error;
 pub use graph::{Direction, Graph, Step};
 pub use hit::{Found, Hit};
 pub use neighbours::{Advice, Neighbour, neighbours, neighbours_query};
 pub use query::{Filter, Query};
-pub use searcher::{Error, Searcher};
+pub use searcher::Searcher;

@@ -7,11 +7,10 @@ use floppy_text::{Term, Token, TokenKind};
 use foldhash::HashMap;
 
 use crate::Hit;
+use crate::bm25::saturation;
 use crate::concepts::Concept;
 use crate::page::{Analysis, Page};
 
-const K1: f64 = 0.9;
-const B: f64 = 0.4;
 /// Each signal's weight, against 1 for the whole note's BM25.
 const PASSAGE_WEIGHT: f64 = 2.0;
 const PAIR_WEIGHT: f64 = 0.5;
@@ -25,11 +24,6 @@ const PASSAGE_WORDS_USUAL: f64 = 40.0;
 const WORD_BYTES_USUAL: usize = 24;
 /// Two words of the query are a pair when this few words lie from one to the other.
 const PAIR_DISTANCE: usize = 3;
-
-/// BM25's weight for `count` occurrences in a text of `relative_length` times the usual.
-pub(crate) fn saturation(count: f64, relative_length: f64) -> f64 {
-    count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * relative_length))
-}
 
 pub(crate) struct Ranked {
     page: Page,

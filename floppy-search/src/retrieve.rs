@@ -4,11 +4,12 @@ use floppy_text::{Analyzer, Term};
 use foldhash::{HashMap, HashSet};
 use rusqlite::Result;
 
+use crate::bm25::saturation;
 use crate::collection::{Collection, Item};
 use crate::concepts::{Concept, Reader};
 use crate::index::Index;
 use crate::page::Analysis;
-use crate::rank::{Ranker, add_grams, order, saturation};
+use crate::rank::{Ranker, add_grams, order};
 use crate::{Found, Query};
 
 /// Past three candidates for each hit asked for, more are read until they hold this many words.

@@ -12,28 +12,13 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use crate::collection::Collection;
 use crate::index::Index;
 use crate::retrieve::retrieve;
-use crate::{Found, Query, exact};
+use crate::{Error, Found, Query, exact};
 
 /// How long to wait for another process before indexing in memory.
 const LOCK_WAIT: Duration = Duration::from_secs(2);
 /// How many pages go into one transaction: many, to be quick, or few, to meet a deadline.
 const BATCH: usize = 25_000;
 const BATCH_IN_A_HURRY: usize = 400;
-
-/// Why a search has no result.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The regular expression is not valid.
-    #[error("{0}")]
-    Pattern(String),
-    /// The index was not ready by the deadline. What was done is kept.
-    #[error("the search index is not ready")]
-    NotReady,
-    /// Even an index in memory failed.
-    #[error("the search index failed: {0}")]
-    Index(String),
-}
 
 /// Searches the files that a memory had when the searcher was made.
 pub struct Searcher<'a> {

@@ -128,12 +128,8 @@ fn each_crate_opens_with_a_tour_and_a_doctest() {
 
 #[test]
 fn no_modules_import_each_other() {
-    const NOT_YET: &[&str] = &["floppy-repo", "floppy-search", "floppy-agent", "floppy-cli"];
     let mut found = Vec::new();
     for name in crates() {
-        if NOT_YET.contains(&name.as_str()) {
-            continue;
-        }
         let dir = workspace().join(&name).join("src");
         let mut files = Vec::new();
         for file in sources(&dir) {

@@ -113,7 +113,7 @@ fn typed(text: &str) -> &str {
         "Implement the following plan",
         "Caveat: The messages below",
         "This session is being continued",
-        crate::hook::LABEL,
+        crate::label::LABEL,
     ];
     let mut text = text.trim();
     // Each of a host's wrappers is an element whose name has a dash or an underscore, unlike pasted HTML.

@@ -12,7 +12,7 @@ use floppy_ops::Session;
 use floppy_ops::read::overview;
 pub(crate) use plumbing::Plumbing;
 pub(crate) use read::Read;
-pub(crate) use set_up::SetUp;
+pub(crate) use set_up::{Interface, SetUp};
 pub(crate) use tend::Tend;
 pub(crate) use write::Write;
 
@@ -32,13 +32,18 @@ pub(crate) enum Command {
     Plumbing(Plumbing),
 }
 
-pub(crate) fn run(command: Option<Command>, session: &Session, ui: &Ui) -> Finish {
+pub(crate) fn run(
+    command: Option<Command>,
+    session: &Session,
+    ui: &Ui,
+    interface: &Interface,
+) -> Finish {
     match command {
         None => ui.show(overview::overview(session)),
         Some(Command::Read(command)) => command.run(session, ui),
         Some(Command::Write(command)) => command.run(session, ui),
         Some(Command::Tend(command)) => command.run(session, ui),
-        Some(Command::SetUp(command)) => command.run(session, ui),
+        Some(Command::SetUp(command)) => command.run(session, ui, interface),
         Some(Command::Plumbing(command)) => command.run(session, ui),
     }
 }

@@ -100,8 +100,14 @@ pub(crate) struct InitArgs {
     agents_memory_dir: Option<String>,
 }
 
+/// What `completions` and `man` describe. The program passes it in, since it is made of the commands.
+pub(crate) struct Interface {
+    pub(crate) command_line: fn() -> clap::Command,
+    pub(crate) manual: fn() -> String,
+}
+
 impl SetUp {
-    pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
+    pub(crate) fn run(self, session: &Session, ui: &Ui, interface: &Interface) -> Finish {
         match self {
             Self::Init(args) => args.run(session, ui),
             Self::Setup { host, audience, remove } => {
@@ -115,12 +121,13 @@ impl SetUp {
             Self::Import(ImportArgs { source, from, update, link, all, plan, .. }) => ui.show(
                 import::import(session, &import::Options { source, from, update, all, plan, link }),
             ),
-            Self::Man => ui.print(&crate::manual(), false),
+            Self::Man => ui.print(&(interface.manual)(), false),
             Self::Doctor => ui.show(floppy_agent::doctor::doctor(session)),
             Self::Trust { revoke } => ui.show(trust::trust(session, revoke)),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::command(), "floppy", &mut script);
+                let mut command_line = (interface.command_line)();
+                clap_complete::generate(shell, &mut command_line, "floppy", &mut script);
                 ui.print(&String::from_utf8_lossy(&script), false)
             }
         }

@@ -37,9 +37,10 @@ pub(super) fn check_cap(context: &Context, report: &mut Report, half: Option<&st
         let fullest = half.or(context.usage().largest_half()).unwrap_or("root");
         report
             .at(lock, span, format!("the characters in {subject} are at {fill}"))
-            .help(format!(
-                "run `floppy consolidate {fullest}`; if nothing can go, `floppy quota raise`"
-            ))
+            .run_next(
+                &format!("consolidate {fullest}"),
+                "; if nothing can go, `floppy quota raise`",
+            )
             .measuring(&subject, fill.used)
             .mild_if(fill.band() == Band::Near);
     }

@@ -50,7 +50,7 @@ fn check(context: &Context, report: &mut Report) {
                     continue;
                 }
             };
-            report.at(note, span, message).help(format!("run `floppy verify {}`", note.slug()));
+            report.at(note, span, message).run_next(&format!("verify {}", note.slug()), "");
         }
     }
     if unread > 0 {

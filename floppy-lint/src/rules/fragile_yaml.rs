@@ -24,17 +24,17 @@ fn check(context: &Context, report: &mut Report) {
     for note in context.memory().notes() {
         let Some(frontmatter) = note.frontmatter() else { continue };
         for fragility in frontmatter.fragilities(note.as_str()) {
-            let help = match fragility.hazard {
-                Hazard::Escape => "double each backslash",
-                Hazard::NoSpace => "add the space",
-                Hazard::NotFirst => "delete the blank lines above",
-                Hazard::Expensive => "write the values out flat",
+            let finding = report.at(note, fragility.span, fragility.hazard.to_string());
+            match fragility.hazard {
+                Hazard::Escape => finding.help("double each backslash"),
+                Hazard::NoSpace => finding.help("add the space"),
+                Hazard::NotFirst => finding.help("delete the blank lines above"),
+                Hazard::Expensive => finding.help("write the values out flat"),
                 Hazard::Rejected(_) => {
-                    "write each field once, as `key: value`, indented with spaces"
+                    finding.help("write each field once, as `key: value`, indented with spaces")
                 }
-                _ => "run `floppy lint --fix`, which puts the value in double quotes",
+                _ => finding.run_next("lint --fix", ", which puts the value in double quotes"),
             };
-            report.at(note, fragility.span, fragility.hazard.to_string()).help(help);
         }
     }
 }

@@ -67,7 +67,7 @@ fn check(context: &Context, report: &mut Report) {
         } else {
             continue;
         };
-        finding.help("run `floppy index split`").measuring(unit, fill.used);
+        finding.run_next("index split", "").measuring(unit, fill.used);
     }
 }
 

@@ -34,9 +34,10 @@ fn check(context: &Context, report: &mut Report) {
                     "this pointer is {} characters, and {max} is the most",
                     text.chars().count()
                 );
-                report
-                    .at(index.document(), line.start + excess..line.end, message)
-                    .help("run `floppy lint --fix`, which clips the hook and keeps the whole of it in the note");
+                report.at(index.document(), line.start + excess..line.end, message).run_next(
+                    "lint --fix",
+                    ", which clips the hook and keeps the whole of it in the note",
+                );
             }
         }
     }

@@ -22,17 +22,20 @@ rule! {
 
 fn check(context: &Context, report: &mut Report) {
     for note in context.memory().notes() {
-        let (message, help) = match note.header() {
-            Header::Absent => (
-                "this note has no frontmatter",
-                "run `floppy lint --fix`, which adds name, description, type and evidence",
-            ),
-            Header::Unclosed => {
-                ("nothing closes this frontmatter", "add a `---` line after the last field")
+        let first_line = || note.text().line_span(0);
+        match note.header() {
+            Header::Absent => {
+                report
+                    .at(note, first_line(), "this note has no frontmatter")
+                    .run_next("lint --fix", ", which adds name, description, type and evidence");
             }
-            _ => continue,
-        };
-        report.at(note, note.text().line_span(0), message).help(help);
+            Header::Unclosed => {
+                report
+                    .at(note, first_line(), "nothing closes this frontmatter")
+                    .help("add a `---` line after the last field");
+            }
+            _ => {}
+        }
     }
 }
 

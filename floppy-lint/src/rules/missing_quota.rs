@@ -20,7 +20,7 @@ fn check(context: &Context, report: &mut Report) {
     if context.memory().file(QUOTA_FILE).is_none() && context.usage().notes(None) > 0 {
         report
             .in_file(&RelPath::fixed(QUOTA_FILE), "the memory has no ceilings")
-            .help("run `floppy quota init`");
+            .run_next("quota init", "");
     }
 }
 

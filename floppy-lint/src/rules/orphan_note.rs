@@ -21,7 +21,7 @@ fn check(context: &Context, report: &mut Report) {
     for note in context.tree().orphans() {
         report
             .in_file(note.path(), "no index points at this note")
-            .help("run `floppy lint --fix`, which adds a pointer in the index of its folder");
+            .run_next("lint --fix", ", which adds a pointer in the index of its folder");
     }
 }
 

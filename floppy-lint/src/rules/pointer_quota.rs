@@ -21,10 +21,10 @@ fn check(context: &Context, report: &mut Report) {
     for index in context.focused_tree().indexes() {
         let fill = Fill::new(index.entries().count(), cap);
         if fill.band() != Band::Clear {
-            let command = format!("floppy index split {}", index.path().dir());
+            let command = format!("index split {}", index.path().dir());
             report
                 .in_file(index.path(), format!("this index's pointers are at {fill}"))
-                .help(format!("run `{}`", command.trim_end()))
+                .run_next(command.trim_end(), "")
                 .measuring("pointers", fill.used)
                 .mild_if(fill.band() == Band::Near);
         }

@@ -55,10 +55,7 @@ pub fn overview(session: &Session) -> Result<Overview, Failure> {
     }
     let next = match firsts.first() {
         // A finding whose help is one command needs no detour through `lint`.
-        Some(first) => first
-            .help()
-            .and_then(|help| help.strip_prefix("run `floppy ")?.split('`').next())
-            .unwrap_or("lint"),
+        Some(first) => first.command().unwrap_or("lint"),
         None if findings.notes() == 0 => "add SLUG -d \"one fact\"",
         None => "start",
     };

@@ -4,10 +4,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use floppy_consolidate::{
-    Decision, Kind, Options, Pass, Proposal, Record, Verdict, propose, read_review, write_review,
+    Decision, Kind, Options, Pass, Proposal, Record, Verdict, find_proposals, propose, read_review,
+    write_review,
 };
 use floppy_model::{Memory, Note, Text, Thousands, count};
-use floppy_quota::Usage;
 use floppy_repo::{Site, Snapshot};
 use serde::Serialize;
 
@@ -135,25 +135,16 @@ pub fn decisions(
 ) -> Result<Vec<Decision>, Failure> {
     let snapshot = session.snapshot()?;
     let memory = snapshot.memory();
-    let mut options = options(session, session.site()?, &snapshot);
-    let mut proposals = propose(memory, &options).proposals;
-    // A pass over one half can have a proposal that a better one hides in a pass over all.
-    let usage = Usage::of(memory);
-    let mut halves = usage.halves();
+    let options = options(session, session.site()?, &snapshot);
+    let ids: Vec<&str> = answers.iter().map(|(id, _)| id.as_str()).collect();
+    let proposals = find_proposals(memory, &options, &ids);
     let mut decisions = Vec::new();
     for (id, verdict) in answers {
-        let proposal = loop {
-            if let Some(proposal) = proposals.iter().find(|proposal| proposal.id == *id) {
-                break proposal;
-            }
-            let Some(half) = halves.next() else {
-                return Err(Failure::not_found(
-                    format!("no proposal has the id `{id}`; its notes may have changed since"),
-                    "`floppy consolidate` lists them, each with its id",
-                ));
-            };
-            options.half = Some(half.to_owned());
-            proposals.extend(propose(memory, &options).proposals);
+        let Some(proposal) = proposals.get(id) else {
+            return Err(Failure::not_found(
+                format!("no proposal has the id `{id}`; its notes may have changed since"),
+                "`floppy consolidate` lists them, each with its id",
+            ));
         };
         decisions.push(Decision::new(proposal, *verdict));
     }

@@ -14,7 +14,7 @@ pub use objects::Objects;
 pub use past::Past;
 use serde::Serialize;
 
-use crate::{Error, Git};
+use crate::{Error, Git, literal};
 
 /// One commit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -161,16 +161,6 @@ impl Git {
         let found = self.log(&["--no-walk", "--find-renames", "--diff-filter=R"], commit, &[]);
         found.into_iter().flatten().flat_map(|commit| commit.changes)
     }
-}
-
-/// `text` as a part of a pathspec, an ignore rule or an attribute's pattern that matches only itself.
-pub fn escape_glob(text: &str) -> String {
-    text.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c])).collect()
-}
-
-/// The pathspec that means exactly this file or folder.
-pub fn literal(path: &str) -> String {
-    format!(":(top,literal){path}")
 }
 
 fn commit(header: &str) -> Option<Commit> {

@@ -154,7 +154,7 @@ impl Merger<'_> {
     }
 
     fn bytes(&self, entry: &TreeEntry) -> Result<Vec<u8>, Error> {
-        self.git.feed(&["cat-file", "blob", &entry.id], &[])
+        self.git.read_blob(&entry.id)
     }
 }
 

@@ -82,6 +82,11 @@ fn trial_objects(git: &Git) -> Option<PathBuf> {
 }
 
 impl Git {
+    /// The bytes of one blob.
+    pub(crate) fn read_blob(&self, id: &str) -> Result<Vec<u8>, Error> {
+        Database::open(self).read(&parse_id(id)?)
+    }
+
     /// What `read` makes of each of these objects, by id. One that cannot be had is an error.
     pub(crate) fn read_each<T>(
         &self,

@@ -72,7 +72,11 @@ impl Git {
     }
 
     /// How the index differs from a commit or a tree, at `pathspecs` or with none everywhere.
-    pub(crate) fn staged_deltas(&self, from: &str, pathspecs: &[String]) -> Result<Vec<Delta>, Error> {
+    pub(crate) fn staged_deltas(
+        &self,
+        from: &str,
+        pathspecs: &[String],
+    ) -> Result<Vec<Delta>, Error> {
         let mut command = vec!["diff-index", "--cached", "--ita-invisible-in-index"];
         command.extend(RAW);
         command.extend([from, "--"]);

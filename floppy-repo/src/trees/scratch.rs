@@ -60,7 +60,8 @@ impl Scratch {
             paths.iter().flat_map(|path| dir_and_parents(parent_dir(path))).collect();
         let mut pathspecs: Vec<String> = paths.iter().map(|path| literal(path)).collect();
         for folder in &folders {
-            pathspecs.extend(RelPath::resolve(folder, ".gitattributes").map(|it| literal(it.as_str())));
+            pathspecs
+                .extend(RelPath::resolve(folder, ".gitattributes").map(|it| literal(it.as_str())));
             pathspecs.extend(RelPath::new(folder).map(|it| literal(it.as_str())));
         }
         let mut entries = git.tree_entries(tree, &pathspecs)?;
