@@ -29,6 +29,8 @@ struct Work {
     name: &'static str,
     /// Its arguments. `QUERY` and `PROSE` stand for words of the corpus, and `ROUND` for a number.
     arguments: &'static [&'static str],
+    /// What it reads, with the same stand-ins. `CITED` is a file that a note cites.
+    input: &'static str,
     /// What it must print, so that doing nothing cannot pass.
     proof: &'static str,
     rounds: usize,
@@ -43,26 +45,38 @@ const fn work(
     rounds: usize,
     targets: &'static [(usize, f64)],
 ) -> Work {
-    Work { name, arguments, proof, rounds, targets }
+    Work { name, arguments, input: "", proof, rounds, targets }
 }
 
-const EVENT: &str =
+impl Work {
+    const fn given(self, input: &'static str) -> Self {
+        Self { input, ..self }
+    }
+}
+
+const PROMPT_EVENT: &str =
     r#"{"hook_event_name":"UserPromptSubmit","session_id":"ROUND","prompt":"QUERY"}"#;
+const TOOL_EVENT: &str = concat!(
+    r#"{"hook_event_name":"PostToolUse","session_id":"tool-ROUND","#,
+    r#""tool_name":"Read","tool_input":{"file_path":"CITED"}}"#
+);
 const WORK: &[Work] = &[
-    work("lint", &["lint"], "no problems", 9, &[(150, 5.0), (10_000, 3.0)]),
-    work("start", &["start"], "All is well", 9, &[(150, 5.0)]),
-    work("first search", &["search", "QUERY"], "note-0", 1, &[(10_000, 40.0)]),
-    work("search", &["search", "QUERY"], "note-0", 9, &[(150, 5.0), (10_000, 0.6)]),
-    work("hook", &["hook"], "note-0", 9, &[(150, 5.0)]),
+    work("lint", &["lint"], "no problems", 9, &[(150, 2.5), (10_000, 2.2)]),
+    work("start", &["start"], "All is well", 9, &[(150, 3.5), (10_000, 2.2)]),
+    work("first search", &["search", "QUERY"], "note-0", 1, &[(10_000, 15.0)]),
+    work("search", &["search", "QUERY"], "note-0", 9, &[(150, 3.5), (10_000, 0.5)]),
+    work("show", &["show", "note-7"], "note-7", 9, &[(10_000, 0.6)]),
+    work("prompt hook", &["hook"], "note-0", 9, &[(150, 3.5)]).given(PROMPT_EVENT),
+    work("tool hook", &["hook"], "note-5", 9, &[(10_000, 0.6)]).given(TOOL_EVENT),
     work(
         "add",
         &["add", "new-ROUND", "-d", "PROSE", "--body", "PROSE", "--half", "half-0"],
         "created",
         9,
-        &[(10_000, 4.0)],
+        &[(10_000, 1.5)],
     ),
-    work("check", &["check", ".agent-memory"], "can be committed", 3, &[]),
-    work("consolidate", &["consolidate"], "note-2", 3, &[(10_000, 25.0)]),
+    work("check", &["check", ".agent-memory"], "can be committed", 3, &[(10_000, 3.0)]),
+    work("consolidate", &["consolidate"], "note-2", 3, &[(10_000, 14.0)]),
     work("iwe stats", &["stats"], "", 1, &[]),
     work("iwe search", &["find", "--lexical", "QUERY"], "note-", 1, &[]),
 ];
@@ -101,6 +115,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
                 let rng = &mut fastrand::Rng::with_seed(u64::MAX - round as u64);
                 let mut filled = |text: &str| {
                     text.replace("QUERY", &corpus.query())
+                        .replace("CITED", &corpus.code(5).0)
                         .replace("ROUND", &round.to_string())
                         .replace("PROSE", &corpus.prose(rng, 20))
                 };
@@ -110,7 +125,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
                     &at,
                     &program,
                     &arguments.iter().map(String::as_str).collect::<Vec<_>>(),
-                    &filled(EVENT),
+                    &filled(work.input),
                 )?;
                 ensure!(
                     timed.succeeded && timed.output.contains(work.proof),

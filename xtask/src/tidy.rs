@@ -119,6 +119,32 @@ fn embedding_the_model_or_the_linter_pulls_in_nothing_heavy() {
 }
 
 #[test]
+fn the_page_on_embedding_quotes_only_examples_that_compile() {
+    fn without_indentation(code: &str) -> String {
+        code.lines().map(str::trim).collect::<Vec<_>>().join("\n")
+    }
+    let mut examples = String::new();
+    for name in crates() {
+        let dir = workspace().join(name).join("examples");
+        if dir.is_dir() {
+            for file in sources(&dir) {
+                examples += &without_indentation(&fs::read_to_string(file).unwrap());
+            }
+        }
+    }
+    let page = fs::read_to_string(workspace().join("docs/embedding.md")).unwrap();
+    let after_fences: Vec<&str> = page.split("```rust\n").skip(1).collect();
+    assert!(
+        after_fences.len() >= 4,
+        "the page should show reading, linting, editing and searching"
+    );
+    for rest in after_fences {
+        let (code, _) = rest.split_once("```").unwrap();
+        assert!(examples.contains(&without_indentation(code)), "no example has this:\n{code}");
+    }
+}
+
+#[test]
 fn each_crate_opens_with_a_tour_and_a_doctest() {
     for name in crates() {
         let text = fs::read_to_string(workspace().join(&name).join("src/lib.rs")).unwrap();

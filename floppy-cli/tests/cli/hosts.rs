@@ -156,6 +156,9 @@ fn a_project_whose_path_is_not_utf8_is_read_but_no_setting_names_it() {
     std::fs::rename(&sandbox.commit("Start").dir, &moved).unwrap();
     let sandbox = sandbox.at(moved);
     sandbox.ok(&["show", "deploys", "--at", "HEAD"]).says("Fridays");
+    let note = ".agent-memory/deploys.md";
+    sandbox.write(note, sandbox.read(note) + "Nor on holidays.\n");
+    sandbox.ok(&["check", note]);
     sandbox.ok(&["setup", "claude", "--dry-run"]).says("floppy hook");
     let shared = sandbox.ok(&["setup", "codex", "--dir", ".agent-memory", "--dry-run"]);
     shared.says("floppy hook --host codex --dir .agent-memory");

@@ -3,3 +3,4 @@
 
 mod fixes;
 mod offers;
+mod scope;

@@ -94,10 +94,17 @@ impl Selection {
         }
         let mut unmatched = Vec::new();
         for name in names {
-            let meanings = meanings(site, memory, name);
-            if !meanings.iter().any(|meaning| self.choose_covered(meaning)) {
-                unmatched.push((name, meanings));
+            let mut meanings = meanings_as_path(site, name);
+            if meanings.iter().any(|meaning| self.choose_covered(meaning)) {
+                continue;
             }
+            // A slug is tried last, since looking for one builds tables over all the notes.
+            let as_slug = memory.find(name).map(|note| Meaning::At(note.path().into()));
+            if as_slug.as_ref().is_some_and(|meaning| self.choose_covered(meaning)) {
+                continue;
+            }
+            meanings.extend(as_slug);
+            unmatched.push((name, meanings));
         }
         for (name, meanings) in unmatched {
             match self.fault_of(site, name, &meanings) {
@@ -299,8 +306,8 @@ impl Meaning {
     }
 }
 
-/// A name is a path from the working directory, the project or the memory, or else a slug.
-fn meanings(site: &Site, memory: &Memory, name: &str) -> Vec<Meaning> {
+/// A name as a path from the working directory, from the project and from the memory.
+fn meanings_as_path(site: &Site, name: &str) -> Vec<Meaning> {
     let root = site.project().root();
     let from = |base: &Path| {
         let path = base.join(name);
@@ -313,9 +320,6 @@ fn meanings(site: &Site, memory: &Memory, name: &str) -> Vec<Meaning> {
     let mut meanings = vec![from(&real_path(&site.environment().cwd)), from(root)];
     if let Ok(path) = RelPath::new(name) {
         meanings.push(Meaning::At(Location::Memory(path)));
-    }
-    if let Some(note) = memory.find(name) {
-        meanings.push(Meaning::At(note.path().into()));
     }
     meanings
 }
