@@ -112,6 +112,11 @@ impl Git {
 
     /// Sets entries of the index in one step. No file is read or written.
     pub(crate) fn edit_index(&self, edits: &Edits) -> Result<(), Error> {
+        self.edit_index_with(&[], edits)
+    }
+
+    /// As [`Git::edit_index`], with git's own `options` before the command.
+    fn edit_index_with(&self, options: &[&str], edits: &Edits) -> Result<(), Error> {
         if edits.is_empty() {
             return Ok(());
         }
@@ -125,7 +130,8 @@ impl Git {
             Some(TreeEntry { mode, id }) => format!("{mode} {id}\t{path}"),
             None => format!("0 {no_id}\t{path}"),
         });
-        self.feed(&["update-index", "-z", "--index-info"], &list_input(lines, 0)).map(drop)
+        let command = [options, &["update-index", "-z", "--index-info"]].concat();
+        self.feed(&command, &list_input(lines, 0)).map(drop)
     }
 
     /// Spares the next git command from reading the files again. If it fails, only time is lost.

@@ -93,7 +93,7 @@ impl Scratch {
     }
 
     pub(crate) fn edit(&self, edits: &Edits) -> Result<(), Error> {
-        self.git.edit_index(edits)
+        self.git.edit_index_with(&PLAIN_INDEX, edits)
     }
 
     /// Takes in the work tree's files at these paths as they are now, ignored or not.
@@ -140,7 +140,8 @@ impl Scratch {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::fs;
 
@@ -174,6 +175,19 @@ mod tests {
         sandbox.write_tree("", "=== m/a*.md\nNew.\n=== m/ab.md\nLeft out.\n=== n/e/w.md\n");
         fs::remove_file(sandbox.dir.join("m/h/gone.md")).unwrap();
         assert_eq!(changes(&sandbox, &["m/a*.md", "m/h/gone.md", "n/e/w.md", "top"]), 3);
+    }
+
+    #[test]
+    fn settings_of_the_real_index_neither_hide_an_edit_nor_leave_a_file() {
+        let sandbox = committed("=== m/a.md\nOne.\n");
+        for setting in ["core.ignoreStat", "core.splitIndex"] {
+            sandbox.git(&["config", setting, "true"]);
+        }
+        sandbox.write("m/a.md", "One more.\n");
+        let files_in_git_folder = || fs::read_dir(sandbox.dir.join(".git")).unwrap().count();
+        let before = files_in_git_folder();
+        assert_eq!(changes(&sandbox, &["m/a.md"]), 1);
+        assert_eq!(files_in_git_folder(), before);
     }
 
     #[test]
