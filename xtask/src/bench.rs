@@ -92,7 +92,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         "| Work | Notes | Time | Peak memory | grep | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|"
     );
     for &notes in &options.notes {
-        let sandbox = Sandbox::new(&binary);
+        // A hook that gave up on a large memory would print nothing, and its time would mean nothing.
+        let sandbox = Sandbox::new(&binary).with("FLOPPY_HOOK_SECONDS", "60");
         // Linux counts a parent's peak as its child's, so the corpus goes with a thread, and the peak is reset.
         std::thread::scope(|scope| scope.spawn(|| fill(&sandbox, &corpus, notes)).join())
             .expect("no panic")?;
