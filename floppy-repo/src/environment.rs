@@ -27,6 +27,14 @@ pub struct Environment {
     pub claude_dir: PathBuf,
     /// Codex's own folder.
     pub codex_dir: PathBuf,
+    /// Gemini CLI's own folder.
+    pub gemini_dir: PathBuf,
+    /// Copilot CLI's own folder.
+    pub copilot_dir: PathBuf,
+    /// Where programs keep the user's settings.
+    pub config_home: PathBuf,
+    /// Where programs keep the user's data.
+    pub data_home: PathBuf,
     /// The machine's host name.
     pub hostname: String,
     /// The floppy binary, for git and hosts to call.
@@ -47,6 +55,10 @@ impl Environment {
             cache_dir: home.join(".cache/floppy"),
             claude_dir: home.join(".claude"),
             codex_dir: home.join(".codex"),
+            gemini_dir: home.join(".gemini"),
+            copilot_dir: home.join(".copilot"),
+            config_home: home.join(".config"),
+            data_home: home.join(".local/share"),
             hostname: gethostname::gethostname().to_string_lossy().into_owned(),
             program: "floppy".into(),
             lock_age_max: Duration::from_secs(30 * 60),
@@ -54,7 +66,8 @@ impl Environment {
         }
     }
 
-    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME`, `CLAUDE_CONFIG_DIR`, `CODEX_HOME`,
+    /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME`, `XDG_CONFIG_HOME`, `XDG_DATA_HOME`,
+    /// `CLAUDE_CONFIG_DIR`, `CODEX_HOME`, `GEMINI_CLI_HOME`, `COPILOT_HOME`,
     /// `WRAP_LOCK_MAX_AGE_MIN` and `GIT_INDEX_FILE`.
     pub fn from_process() -> Result<Self, Error> {
         let cwd = env::current_dir().at("find", Path::new("the working directory"))?;
@@ -73,6 +86,10 @@ impl Environment {
             claude_dir: claude_dir
                 .map_or(defaults.claude_dir.clone(), |dir| defaults.expand(&cwd, &dir)),
             codex_dir: dir("CODEX_HOME").unwrap_or_else(|| defaults.codex_dir.clone()),
+            gemini_dir: dir("GEMINI_CLI_HOME").unwrap_or(home).join(".gemini"),
+            copilot_dir: dir("COPILOT_HOME").unwrap_or_else(|| defaults.copilot_dir.clone()),
+            config_home: dir("XDG_CONFIG_HOME").unwrap_or_else(|| defaults.config_home.clone()),
+            data_home: dir("XDG_DATA_HOME").unwrap_or_else(|| defaults.data_home.clone()),
             program: env::current_exe().unwrap_or_else(|_| defaults.program.clone()),
             lock_age_max: minutes.map_or(defaults.lock_age_max, |minutes| {
                 Duration::from_secs(u64::from(minutes) * 60)
