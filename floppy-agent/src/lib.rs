@@ -2,16 +2,22 @@
 //!
 //! **Internal.** The commands, the MCP tools and their JSON are stable; this Rust interface is not.
 //!
-//! A [`transcript::Reader`] streams what the person and the agent said, without the rest:
+//! [`transcript::read`] streams what the person and the agent said, without the rest:
 //!
 //! ```
-//! use floppy_agent::transcript::Reader;
+//! use std::ops::ControlFlow;
+//!
+//! use floppy_agent::transcript::{self, Format};
 //!
 //! let lines = r#"{"type":"user","isMeta":true,"message":{"content":"Caveat"}}
 //! {"type":"user","message":{"content":"Never deploy on Fridays."}}"#;
-//! let turns: Vec<_> = Reader::new(lines.as_bytes()).collect::<Result<_, _>>()?;
-//! assert_eq!((turns.len(), turns[0].line), (1, 2));
-//! # Ok::<(), std::io::Error>(())
+//! let mut turns = Vec::new();
+//! let reading = transcript::read(lines.as_bytes(), |turn| {
+//!     turns.push(turn);
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert_eq!((reading.format, turns.len(), turns[0].line), (Format::Claude, 1, 2));
+//! # Ok::<(), transcript::Error>(())
 //! ```
 
 pub mod capture;

@@ -288,7 +288,8 @@ impl Site {
         self.state_path().join("journal").metadata().and_then(|metadata| metadata.modified()).ok()
     }
 
-    pub(crate) fn state_path(&self) -> PathBuf {
+    /// Where [`Site::state_dir`] is, for a reader: it is not created.
+    pub fn state_path(&self) -> PathBuf {
         self.environment.state_dir.join("memories").join(key_of(&self.dir))
     }
 

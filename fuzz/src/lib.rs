@@ -185,9 +185,13 @@ fn heat(bytes: &[u8]) {
 }
 
 fn transcripts(bytes: &[u8]) {
-    let mut reader = floppy_agent::transcript::Reader::new(bytes);
-    assert!(reader.by_ref().all(|turn| turn.is_ok_and(|turn| !turn.text.is_empty())));
-    assert_eq!(reader.bytes, bytes.len() as u64);
+    let read = floppy_agent::transcript::read(bytes, |turn| {
+        assert!(!turn.text.is_empty());
+        std::ops::ControlFlow::Continue(())
+    });
+    if let Ok(reading) = read {
+        assert_eq!(reading.bytes, bytes.len() as u64);
+    }
 }
 
 fn imports(bytes: &[u8]) {

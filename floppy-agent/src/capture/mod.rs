@@ -1,25 +1,30 @@
 //! `capture`: a short digest of a transcript, for the agent to select from. It never writes a note.
 
-pub(crate) mod ledger;
+mod choice;
+mod done;
+mod ledger;
+mod seen;
 mod signs;
 mod source;
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::fs::File;
-use std::io::BufReader;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use choice::Unreadable;
+pub use done::{Marked, mark_done};
 use floppy_model::count;
 use floppy_ops::{Failure, Outcome, Session};
-use floppy_repo::{Error, Workspace};
+use floppy_repo::Workspace;
 use floppy_search::{Query, Searcher};
 use floppy_text::{Analyzer, Term};
 use ledger::{Entry, Ledger, Position};
+pub(crate) use seen::{SeenSession, note_session, unreviewed_besides};
 use serde::Serialize;
 pub use source::{Sources, sources};
 
-use crate::transcript::{LINE_BYTES_MAX, Reader, Role};
+use crate::transcript::{self, LINE_BYTES_MAX, Reading, Role, Transcript, Turn};
 
 /// Twenty of these, each under its heading, fit in 9,000 characters.
 const CANDIDATE_CHARS: usize = 360;
@@ -35,6 +40,7 @@ pub struct Digest {
     turns: usize,
     /// How many were left out because the memory holds them.
     known: usize,
+    unreadable: Vec<Unreadable>,
 }
 
 #[derive(Debug, Serialize)]
@@ -50,137 +56,141 @@ struct Candidate {
     restated: Vec<usize>,
 }
 
-/// The `limit` likeliest moments of one transcript, or of all that the hooks have seen. `whole` includes what is marked as done.
+impl Candidate {
+    /// Its source is left empty, since a transcript may name its session late.
+    fn of(turn: &Turn) -> Option<Self> {
+        let weighed = signs::weigh(turn, CANDIDATE_CHARS)?;
+        Some(Self {
+            line: turn.line,
+            role: turn.role,
+            text: weighed.text,
+            source: String::new(),
+            score: (weighed.score * 100.0).round() / 100.0,
+            signs: weighed.signs,
+            restated: Vec::new(),
+        })
+    }
+}
+
+/// The `limit` likeliest moments of what is `named`, or of all that the hooks have seen. `whole` includes what is marked as done.
 pub fn capture(
     session: &Session,
-    transcript: Option<&Path>,
+    named: Option<&Path>,
     limit: usize,
     whole: bool,
 ) -> Result<Digest, Failure> {
-    let site = session.site()?;
-    let (ledger, mut digest, mut pool) = (Ledger::of(site)?, Digest::default(), Vec::new());
-    for entry in chosen(session, &ledger, transcript, whole) {
-        // A transcript that has shrunk is another one.
-        let skipped = if whole || entry.size() < entry.done.bytes { 0 } else { entry.done.lines };
-        let mut reader = open(&entry.path)?;
-        while let Some(turn) = reader.next() {
-            let turn = turn.map_err(|source| Error::Io {
-                action: "read",
-                path: entry.path.clone(),
-                source,
-            })?;
-            digest.turns += usize::from(turn.line > skipped);
-            if let Some(weighed) =
-                (turn.line > skipped).then(|| signs::weigh(&turn, CANDIDATE_CHARS)).flatten()
-            {
-                let source = format!(
-                    "{}:{}:{}",
-                    reader.host.unwrap_or_default(),
-                    session_id(&reader, &entry.path),
-                    turn.line
-                );
-                let score = (weighed.score * 100.0).round() / 100.0;
-                pool.push(Candidate {
-                    line: turn.line,
-                    role: turn.role,
-                    text: weighed.text,
-                    source,
-                    score,
-                    signs: weighed.signs,
-                    restated: Vec::new(),
-                });
+    let ledger = Ledger::of(session.site()?);
+    let entries = match named {
+        Some(path) => choice::named(session, &ledger, path)?,
+        None if whole => ledger.all().into_iter().filter(|entry| entry.is_hooked).collect(),
+        None => ledger.unreviewed(),
+    };
+    let mut digest = Digest::default();
+    let mut pool = Vec::new();
+    for entry in entries {
+        let transcript = &entry.transcript;
+        let reviewed = if whole { 0 } else { entry.reviewed_lines() };
+        let scan = match scan(transcript, reviewed, limit) {
+            Ok(scan) => scan,
+            Err(error) if named.is_some() => {
+                return Err(choice::failure(&transcript.name(), error));
             }
-            if pool.len() / POOL_FACTOR / 2 > limit {
-                keep_best(&mut pool, limit);
+            Err(error) => {
+                digest.unreadable.push(Unreadable::new(transcript, &error));
+                record(session, &ledger, transcript, |entry| entry.is_set_aside = true);
+                continue;
             }
-        }
-        if reader.host.is_none() && reader.lines > 0 {
-            let message =
-                format!("{} is not a Claude Code or Codex transcript", entry.path.display());
-            if transcript.is_some() {
-                return Err(Failure::usage(
-                    message,
-                    "give a session's .jsonl file as the host wrote it: UTF-8, with one object on each line",
-                ));
-            }
-            session.notice(message);
-        }
-        notice_skipped(session, &reader, &entry.path, skipped);
-        if !session.is_dry_run() {
-            let (id, offered) = (
-                session_id(&reader, &entry.path),
-                Position { lines: reader.lines, bytes: reader.bytes },
-            );
-            ledger.update(&entry.path, |entry| {
-                (entry.session, entry.offered) = (Some(id), Some(offered))
-            })?;
-        }
-        digest.transcripts.push(entry.path);
+        };
+        notice_skipped(session, transcript, &scan.reading, reviewed);
+        record(session, &ledger, transcript, |entry| {
+            entry.session = Some(session_id(transcript, &scan.reading));
+            entry.offered = Some(Position::after(&scan.reading));
+            entry.is_set_aside = false;
+        });
+        digest.turns += scan.turns;
+        digest.transcripts.push(transcript.name());
+        pool.extend(scan.candidates);
+        keep_best(&mut pool, limit);
     }
-    keep_best(&mut pool, limit);
     select(session.workspace()?, pool, limit, &mut digest);
     Ok(digest)
 }
 
-fn chosen(
+/// What one transcript has after its reviewed lines.
+struct Scan {
+    reading: Reading,
+    turns: usize,
+    candidates: Vec<Candidate>,
+}
+
+fn scan(transcript: &Transcript, reviewed: usize, limit: usize) -> Result<Scan, transcript::Error> {
+    let mut turns = 0;
+    let mut candidates = Vec::new();
+    let reading = transcript.read(|turn| {
+        if turn.line > reviewed {
+            turns += 1;
+            candidates.extend(Candidate::of(&turn));
+        }
+        if candidates.len() / POOL_FACTOR / 2 > limit {
+            keep_best(&mut candidates, limit);
+        }
+        ControlFlow::Continue(())
+    })?;
+    let id = session_id(transcript, &reading);
+    for candidate in &mut candidates {
+        candidate.source = format!("{}:{id}:{}", reading.format, candidate.line);
+    }
+    Ok(Scan { reading, turns, candidates })
+}
+
+/// A digest is worth having even where the ledger cannot be written, as in a host's sandbox.
+fn record(
     session: &Session,
     ledger: &Ledger,
-    transcript: Option<&Path>,
-    whole: bool,
-) -> Vec<Entry> {
-    match transcript {
-        Some(path) => vec![ledger.get(&session.environment().cwd.join(path))],
-        None => ledger
-            .all()
-            .into_iter()
-            .filter(|entry| entry.is_unreviewed() || whole && entry.is_hooked)
-            .collect(),
-    }
-}
-
-fn open(path: &Path) -> Result<Reader<BufReader<File>>, Failure> {
-    if !path.is_file() {
-        return Err(Failure::not_found(
-            format!("there is no transcript at {}", path.display()),
-            "Claude Code keeps them in ~/.claude/projects, and Codex in ~/.codex/sessions",
+    transcript: &Transcript,
+    change: impl FnOnce(&mut Entry),
+) {
+    if !session.is_dry_run()
+        && let Err(error) = ledger.update(transcript, change)
+    {
+        tracing::debug!(%error, "the ledger was not written");
+        session.notice(format!(
+            "{} cannot be written, so how far this digest read is not recorded",
+            session.environment().state_dir.display()
         ));
     }
-    let file = File::open(path).map_err(|source| Error::Io {
-        action: "open",
-        path: path.to_owned(),
-        source,
-    })?;
-    Ok(Reader::new(BufReader::with_capacity(1 << 16, file)))
 }
 
-fn session_id<R>(reader: &Reader<R>, path: &Path) -> String {
-    let id = reader
-        .session
-        .clone()
-        .unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    id.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).take(80).collect()
+/// The session's id in the letters that a source may have, or else the file's name.
+fn session_id(transcript: &Transcript, reading: &Reading) -> String {
+    let stem = transcript.path.file_stem().unwrap_or_default().to_string_lossy().replace('_', "-");
+    let id = reading.session.as_ref().filter(|id| !id.is_empty()).unwrap_or(&stem);
+    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
+    id.chars().map(plain).take(80).collect()
 }
 
-fn notice_skipped<R>(session: &Session, reader: &Reader<R>, path: &Path, done: usize) {
-    let path = path.display();
-    if let (lines, Some(first)) = reader.damaged {
+fn notice_skipped(session: &Session, transcript: &Transcript, reading: &Reading, reviewed: usize) {
+    if let Some(first) = reading.damaged.first {
         session.notice(format!(
-            "{path}: skipped {} that could not be parsed, from line {first}",
-            count(lines, "line")
+            "{transcript}: skipped {} that could not be parsed, from line {first}",
+            count(reading.damaged.count, "line")
         ));
     }
-    if let [first, ..] = reader.too_long[..] {
+    if let Some(first) = reading.too_long.first {
         session.notice(format!(
-            "{path}: skipped {} past the limit of {} MiB, from line {first}",
-            count(reader.too_long.len(), "line"),
+            "{transcript}: skipped {} past the limit of {} MiB, from line {first}",
+            count(reading.too_long.count, "line"),
             LINE_BYTES_MAX >> 20
         ));
     }
-    if done > 0 {
-        session.notice(format!(
-            "{path}: the first {} were marked as done; `--all` reads them too",
-            count(done, "line")
-        ));
+    if reviewed > 0 {
+        // The same words for each session of a database make one notice.
+        let part = match transcript.database_session {
+            Some(_) => "some messages".to_owned(),
+            None => format!("the first {}", count(reviewed, "line")),
+        };
+        let path = transcript.path.display();
+        session.notice(format!("{path}: {part} were marked as done; `--all` reads them too"));
     }
 }
 
@@ -243,38 +253,14 @@ fn is_held(searcher: &mut Searcher, text: &str) -> bool {
         .is_ok_and(|found| found.hits.iter().any(|hit| hit.coverage >= 0.7 && hit.matched >= 3))
 }
 
-/// The transcripts that were marked as reviewed.
-#[derive(Debug, Serialize)]
-pub struct Marked {
-    done: Vec<PathBuf>,
-}
-
-/// Marks what the last digest covered as reviewed, or with no digest yet all that there is.
-pub fn mark_done(session: &Session, transcript: Option<&Path>) -> Result<Marked, Failure> {
-    let (ledger, mut done) = (Ledger::of(session.site()?)?, Vec::new());
-    let mut entries = chosen(session, &ledger, transcript, false);
-    // A session that began after the digest was made has not been looked at.
-    if entries.iter().any(|entry| entry.offered.is_some()) {
-        entries.retain(|entry| entry.offered.is_some());
-    }
-    for entry in entries {
-        let mut reader = open(&entry.path)?;
-        let end = entry.offered.unwrap_or_else(|| {
-            reader.by_ref().map_while(Result::ok).for_each(drop);
-            Position { lines: reader.lines, bytes: reader.bytes }
-        });
-        if !session.is_dry_run() {
-            ledger.update(&entry.path, |entry| {
-                (entry.done, entry.offered, entry.is_resumed) = (end, None, false)
-            })?;
-        }
-        done.push(entry.path);
-    }
-    Ok(Marked { done })
-}
-
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for unreadable in &self.unreadable {
+            write!(f, "{unreadable}")?;
+        }
+        if self.transcripts.is_empty() && self.failed() {
+            return Ok(());
+        }
         if self.transcripts.is_empty() {
             return writeln!(
                 f,
@@ -302,11 +288,8 @@ impl fmt::Display for Digest {
     }
 }
 
-impl fmt::Display for Marked {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Marked {} as reviewed.", count(self.done.len(), "transcript"))
+impl Outcome for Digest {
+    fn failed(&self) -> bool {
+        !self.unreadable.is_empty()
     }
 }
-
-impl Outcome for Digest {}
-impl Outcome for Marked {}

@@ -1,7 +1,7 @@
 //! `show --source`.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::ops::ControlFlow;
 
 use floppy_model::clip;
 use floppy_ops::read::show;
@@ -9,8 +9,9 @@ use floppy_ops::{Failure, Outcome, Session};
 use floppy_text::mask_secrets;
 use serde::Serialize;
 
-use super::ledger::Ledger;
-use crate::transcript::{Role, Turn};
+use super::choice;
+use super::ledger::{Entry, Ledger};
+use crate::transcript::{Format, Role, Transcript, Turn};
 
 /// The turns that notes came from.
 #[derive(Debug, Serialize)]
@@ -34,65 +35,60 @@ struct Said {
 
 /// The turn that each note names as its source, with the one before and the one after.
 pub fn sources(session: &Session, names: &[String]) -> Result<Sources, Failure> {
-    let entries = Ledger::of(session.site()?)?.all();
-    let one = |(slug, source): (String, Option<String>)| {
-        let source = source.ok_or_else(|| {
-            Failure::not_found(format!("`{slug}` has no source"), "`floppy add --source` keeps one")
-        })?;
-        let elsewhere = || {
-            Failure::not_found(
+    let entries = Ledger::of(session.site()?).all();
+    let mut sources = Vec::new();
+    for (slug, source) in show::sources(session, names)? {
+        let Some(source) = source else {
+            let message = format!("`{slug}` has no source");
+            return Err(Failure::not_found(message, "`floppy add --source` keeps one"));
+        };
+        let Some((transcript, line)) = place_of(session, &entries, &source) else {
+            return Err(Failure::not_found(
                 format!("the transcript of {source} is not on this machine"),
                 "it is where that session ran, unless the host has deleted it",
-            )
-        };
-        let (_, id, line) = floppy_ops::split_source(&source).ok_or_else(elsewhere)?;
-        let known = entries
-            .iter()
-            .find(|entry| entry.session.as_deref() == Some(id))
-            .map(|entry| entry.path.clone());
-        let homes = [
-            session.environment().claude_dir.join("projects"),
-            session.environment().codex_dir.join("sessions"),
-        ];
-        let path = known
-            .or_else(|| homes.iter().find_map(|home| find(home, &format!("{id}.jsonl"), 3)))
-            .ok_or_else(elsewhere)?;
-        let mut turns: Vec<Turn> = Vec::new();
-        for turn in super::open(&path)?.map_while(Result::ok) {
-            turns.retain(|earlier| turn.line >= line || earlier.line >= line);
-            if turns.push_mut(turn).line > line {
-                break;
-            }
-        }
-        if turns.iter().all(|turn| turn.line != line) {
-            return Err(Failure::not_found(
-                format!("nothing is said on line {line} of {}", path.display()),
-                "correct it with `floppy edit NOTE --source`",
             ));
-        }
-        let said = |turn: Turn| Said {
-            line: turn.line,
-            role: turn.role,
-            text: clip(&mask_secrets(&turn.text), if turn.line == line { 4000 } else { 800 })
-                .into_owned(),
         };
-        Ok::<_, Failure>(Source {
-            slug,
-            turns: turns.into_iter().map(said).collect(),
-            source: source.clone(),
-        })
-    };
-    Ok(Sources {
-        sources: show::sources(session, names)?.into_iter().map(one).collect::<Result<_, _>>()?,
-    })
+        sources.push(Source { slug, source, turns: said_around(&transcript, line)? });
+    }
+    Ok(Sources { sources })
 }
 
-fn find(dir: &Path, ending: &str, depth: usize) -> Option<PathBuf> {
-    dir.read_dir().ok()?.flatten().find_map(|entry| match entry.file_name().to_string_lossy() {
-        name if name == ending || name.ends_with(&format!("-{ending}")) => Some(entry.path()),
-        _ if depth > 0 => find(&entry.path(), ending, depth - 1),
-        _ => None,
-    })
+/// The transcript and the line that a source names.
+fn place_of(session: &Session, entries: &[Entry], source: &str) -> Option<(Transcript, usize)> {
+    let (host, id, line) = floppy_ops::split_source(source)?;
+    if let Some(entry) = entries.iter().find(|entry| entry.session.as_deref() == Some(id)) {
+        return Some((entry.transcript.clone(), line));
+    }
+    // A source that was written by hand may spell its host in any way.
+    let mut formats = Format::ALL;
+    formats.sort_by_key(|format| format.name() != host);
+    let transcript = formats.iter().find_map(|format| format.find(session.environment(), id))?;
+    Some((transcript, line))
+}
+
+fn said_around(transcript: &Transcript, line: usize) -> Result<Vec<Said>, Failure> {
+    let mut turns: Vec<Turn> = Vec::new();
+    let read = transcript.read(|turn| {
+        let is_past = turn.line > line;
+        if turn.line < line {
+            turns.clear();
+        }
+        turns.push(turn);
+        if is_past { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    read.map_err(|error| choice::failure(&transcript.name(), error))?;
+    if turns.iter().all(|turn| turn.line != line) {
+        return Err(Failure::not_found(
+            format!("nothing is said on line {line} of {transcript}"),
+            "correct it with `floppy edit NOTE --source`",
+        ));
+    }
+    let said = |turn: Turn| {
+        let chars_max = if turn.line == line { 4000 } else { 800 };
+        let text = clip(&mask_secrets(&turn.text), chars_max).into_owned();
+        Said { line: turn.line, role: turn.role, text }
+    };
+    Ok(turns.into_iter().map(said).collect())
 }
 
 impl fmt::Display for Sources {

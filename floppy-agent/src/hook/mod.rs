@@ -20,8 +20,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::Host;
-use crate::capture::ledger::Ledger;
+use crate::capture::{self, SeenSession};
 use crate::label::LABEL;
+use crate::transcript::Format;
 
 /// How long a hook may take, leaving a moment of its second for the process to end.
 pub const TIME_LIMIT: Duration = Duration::from_millis(950);
@@ -193,18 +194,20 @@ impl Hook<'_> {
         }
     }
 
+    fn seen_session(&self) -> Option<SeenSession> {
+        let format = match self.host {
+            Host::Claude => Format::Claude,
+            Host::Codex => Format::Codex,
+            Host::Gemini => Format::Gemini,
+            Host::Cursor => return None,
+        };
+        Some(SeenSession { format, id: None, path: self.event.transcript_path.clone() })
+    }
+
     fn note_transcript(&self) {
-        let Some(path) = &self.event.transcript_path else { return };
-        let is_readable = matches!(self.host, Host::Claude | Host::Codex) && path.is_absolute();
-        if !is_readable || !self.is_on("transcripts") {
-            return;
-        }
-        let noted = Ledger::of(self.site).and_then(|ledger| {
-            ledger.update(path, |entry| {
-                entry.is_hooked = true;
-                entry.is_resumed |= self.event.kind() == Kind::Prompt;
-            })
-        });
+        let Some(seen) = self.seen_session().filter(|_| self.is_on("transcripts")) else { return };
+        let is_prompt = self.event.kind() == Kind::Prompt;
+        let noted = capture::note_session(self.site, self.session.environment(), &seen, is_prompt);
         if let Err(failure) = noted {
             tracing::warn!(reason = failure.message, "the transcript was not noted");
         }
@@ -214,12 +217,9 @@ impl Hook<'_> {
         if self.event.source.as_deref() != Some("resume") {
             self.marks.forget();
         }
-        let own = self.event.transcript_path.as_deref().map(floppy_repo::real_path);
-        let entries = Ledger::of(self.site).map(|ledger| ledger.all()).unwrap_or_default();
-        let waiting = entries
-            .iter()
-            .filter(|entry| entry.is_unreviewed() && Some(&entry.path) != own.as_ref())
-            .count();
+        let own = self.seen_session();
+        let waiting =
+            capture::unreviewed_besides(self.site, self.session.environment(), own.as_ref());
         let reminder = match waiting {
             0 => None,
             _ => Some(format!(

@@ -1,244 +1,165 @@
-//! Streams the words of a Claude Code or Codex transcript.
+//! Streams what the person and the agent said in a session, without the host's own text.
+//!
+//! Each [`Format`] has one module, which knows its lines, how to recognise them, and where its
+//! host keeps a session. A file's format is decided once, and a file of no known format is an error.
 
 mod claude;
 mod codex;
+mod content;
+mod copilot;
+mod format;
+mod gemini;
+mod lines;
+mod opencode;
+mod search;
+mod size;
+#[cfg(test)]
+mod testing;
+mod turns;
 
-use std::borrow::Cow;
-use std::io::{self, BufRead, Read};
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
+use floppy_repo::Project;
+pub use format::Format;
+pub use lines::LINE_BYTES_MAX;
+use opencode::Database;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+pub(crate) use size::{Gauge, Size};
+use turns::Turns;
+pub use turns::{Role, Turn};
 
-use crate::Host;
+/// What joins a database's path and a session's id in the name of a transcript.
+const SESSION_MARK: char = '#';
 
-/// The longest line that is read, in bytes.
-pub const LINE_BYTES_MAX: usize = 16 << 20;
-
-/// Who spoke.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    /// The person.
-    User,
-    /// The agent.
-    Assistant,
+/// Why a transcript cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// There is no such file, or no such session in the database.
+    #[error("it does not exist")]
+    Missing,
+    /// No format recognises it.
+    #[error("it is not a transcript of Claude Code, Codex, Gemini CLI, Copilot CLI or OpenCode")]
+    Unknown,
+    /// The operating system refused.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It starts as the output of `opencode export` does, and then goes wrong.
+    #[error("it is not the whole output of `opencode export`: {0}")]
+    Export(#[source] serde_json::Error),
+    /// It is a database, but not one that can be read as OpenCode's.
+    #[error("it cannot be read as OpenCode's database: {0}")]
+    Database(#[from] rusqlite::Error),
 }
 
-/// What one line of a transcript says.
+/// What was learned about a transcript by reading it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Turn {
-    /// The line, from 1.
-    pub line: usize,
-    /// Who spoke.
-    pub role: Role,
-    /// The words.
-    pub text: String,
-    /// Whether a tool failed since the last words.
-    pub follows_failure: bool,
-    /// Whether the person broke in, refused a tool or answered a question to say it.
-    pub is_intervention: bool,
-}
-
-/// What a line is, in either format.
-enum Record {
-    Said(Role, String),
-    Intervened(String),
-    Failure,
-    Interruption,
-    Other,
-}
-
-/// The fields of both formats. Large parts stay unparsed until they are wanted.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Line<'a> {
-    #[serde(rename = "type", borrow)]
-    kind: Cow<'a, str>,
-    session_id: Option<String>,
-    is_meta: Option<bool>,
-    is_sidechain: Option<bool>,
-    is_compact_summary: Option<bool>,
-    is_api_error_message: Option<bool>,
-    operation: Option<String>,
-    #[serde(borrow)]
-    message: Option<&'a RawValue>,
-    content: Option<&'a RawValue>,
-    attachment: Option<&'a RawValue>,
-    tool_use_result: Option<&'a RawValue>,
-    payload: Option<&'a RawValue>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Block<'a> {
-    #[serde(rename = "type")]
-    kind: String,
-    text: Option<String>,
-    is_error: Option<bool>,
-    #[serde(borrow)]
-    content: Option<&'a RawValue>,
-}
-
-fn part<'a, T: Deserialize<'a> + Default>(raw: Option<&'a RawValue>) -> T {
-    raw.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
-}
-
-/// Content is a string or a list of blocks.
-fn blocks(raw: Option<&RawValue>) -> Vec<Block<'_>> {
-    match part::<Option<String>>(raw) {
-        Some(text) => vec![Block { kind: "text".to_owned(), text: Some(text), ..Block::default() }],
-        None => {
-            let all =
-                part::<Vec<&RawValue>>(raw).into_iter().map(|block| part::<Block>(Some(block)));
-            all.filter(|block| block.text.is_some() || block.is_error.is_some()).collect()
-        }
-    }
-}
-
-/// The text of the blocks that a person or the agent wrote.
-fn words(role: Role, blocks: &[Block]) -> String {
-    let texts = blocks
-        .iter()
-        .filter(|block| block.kind.ends_with("text"))
-        .filter_map(|block| block.text.as_deref());
-    let own = texts.map(|text| if role == Role::User { typed(text) } else { text.trim() });
-    own.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
-}
-
-/// A user's text without what the host put there in the user's name.
-fn typed(text: &str) -> &str {
-    const INJECTED: [&str; 6] = [
-        "Stop hook feedback",
-        "# AGENTS.md instructions",
-        "Implement the following plan",
-        "Caveat: The messages below",
-        "This session is being continued",
-        crate::label::LABEL,
-    ];
-    let mut text = text.trim();
-    // Each of a host's wrappers is an element whose name has a dash or an underscore, unlike pasted HTML.
-    while let Some(name) =
-        text.strip_prefix('<').and_then(|rest| rest.split(['>', ' ', '\n']).next())
-    {
-        if !name.contains(['-', '_'])
-            && !["image", "/image", "skill", "permissions"].contains(&name)
-        {
-            break;
-        }
-        text = text.split_once(&format!("</{name}>")).map_or("", |(_, rest)| rest.trim());
-    }
-    if INJECTED.iter().any(|start| text.starts_with(start)) {
-        ""
-    } else {
-        text.split("<system-reminder>").next().unwrap_or(text).trim()
-    }
-}
-
-/// Reads a transcript one line at a time, and yields its turns.
-pub struct Reader<R> {
-    input: R,
-    buffer: Vec<u8>,
-    follows_failure: bool,
-    follows_interruption: bool,
-    is_subagent: bool,
-    /// The host that wrote it, once a line has shown that.
-    pub host: Option<Host>,
-    /// The session's id, once a line has given it.
+pub struct Reading {
+    /// Its format.
+    pub format: Format,
+    /// The session's id, if the transcript gives one.
     pub session: Option<String>,
-    /// How many lines were read.
+    /// How many lines were read. For OpenCode a line is a message.
     pub lines: usize,
-    /// How many bytes were read.
+    /// How many bytes of a file were read.
     pub bytes: u64,
-    /// How many lines were not JSON objects, and the first of them.
-    pub damaged: (usize, Option<usize>),
+    /// The lines that could not be parsed.
+    pub damaged: Skipped,
     /// The lines past [`LINE_BYTES_MAX`].
-    pub too_long: Vec<usize>,
+    pub too_long: Skipped,
 }
 
-impl<R: BufRead> Reader<R> {
-    /// A reader at the start of a transcript.
-    pub fn new(input: R) -> Self {
-        Self {
-            input,
-            buffer: Vec::new(),
-            follows_failure: false,
-            follows_interruption: false,
-            is_subagent: false,
-            host: None,
-            session: None,
-            lines: 0,
-            bytes: 0,
-            damaged: (0, None),
-            too_long: Vec::new(),
-        }
-    }
+/// Lines that were passed over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Skipped {
+    /// How many.
+    pub count: usize,
+    /// The first of them.
+    pub first: Option<usize>,
+}
 
-    /// `None` at the end.
-    fn record(&mut self) -> io::Result<Option<Record>> {
-        self.buffer.clear();
-        let length = (&mut self.input)
-            .take(LINE_BYTES_MAX as u64 + 1)
-            .read_until(b'\n', &mut self.buffer)?;
-        if length == 0 {
-            return Ok(None);
-        }
-        (self.lines, self.bytes) = (self.lines + 1, self.bytes + length as u64);
-        if length > LINE_BYTES_MAX && !self.buffer.ends_with(b"\n") {
-            self.bytes += self.input.skip_until(b'\n')? as u64;
-            self.too_long.push(self.lines);
-            return Ok(Some(Record::Other));
-        }
-        let text = String::from_utf8_lossy(&self.buffer);
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let Some(line) =
-            text.starts_with('{').then(|| serde_json::from_str::<Line>(text).ok()).flatten()
-        else {
-            if !text.is_empty() {
-                self.damaged = (self.damaged.0 + 1, self.damaged.1.or(Some(self.lines)));
-            }
-            return Ok(Some(Record::Other));
-        };
-        if line.kind == "session_meta" && self.session.is_none() {
-            (self.session, self.is_subagent) = codex::session(&line);
-        }
-        if line.payload.is_some() {
-            self.host.get_or_insert(Host::Codex);
-            return Ok(Some(if self.is_subagent { Record::Other } else { codex::record(&line) }));
-        }
-        if line.message.is_some() || line.session_id.is_some() || line.kind == "summary" {
-            self.host.get_or_insert(Host::Claude);
-            self.session = self.session.take().or(line.session_id.clone());
-        }
-        Ok(Some(claude::record(&line)))
+impl Skipped {
+    fn add(&mut self, line: usize) {
+        self.count += 1;
+        self.first.get_or_insert(line);
     }
 }
 
-impl<R: BufRead> Iterator for Reader<R> {
-    type Item = io::Result<Turn>;
+/// Where one session is kept.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Transcript {
+    /// The file.
+    pub path: PathBuf,
+    /// Which session, if the file is a database of many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub database_session: Option<String>,
+}
 
-    fn next(&mut self) -> Option<io::Result<Turn>> {
-        loop {
-            let (role, text, is_intervention) = match self.record().transpose()? {
-                Err(error) => return Some(Err(error)),
-                Ok(Record::Said(role, text)) if !text.is_empty() => {
-                    (role, text, role == Role::User && self.follows_interruption)
-                }
-                Ok(Record::Intervened(text)) if !text.is_empty() => (Role::User, text, true),
-                Ok(other) => {
-                    self.follows_failure |= matches!(other, Record::Failure);
-                    self.follows_interruption |= matches!(other, Record::Interruption);
-                    continue;
-                }
-            };
-            self.follows_interruption = false;
-            let follows_failure = std::mem::take(&mut self.follows_failure);
-            return Some(Ok(Turn {
-                line: self.lines,
-                role,
-                text,
-                follows_failure,
-                is_intervention,
-            }));
+impl Transcript {
+    /// A file that holds one session.
+    pub fn file(path: &Path) -> Self {
+        Self { path: floppy_repo::real_path(path), database_session: None }
+    }
+
+    /// One session of OpenCode's database.
+    pub fn in_database(path: &Path, session: &str) -> Self {
+        Self { database_session: Some(session.to_owned()), ..Self::file(path) }
+    }
+
+    /// What a person means by a path: a file, `DATABASE#SESSION`, or a database's sessions in `project`.
+    pub fn named(path: &Path, project: &Project) -> Result<Vec<Self>, Error> {
+        if !path.is_file() {
+            let parts = path.to_str().and_then(|name| name.rsplit_once(SESSION_MARK));
+            let (database, session) = parts.ok_or(Error::Missing)?;
+            return Ok(vec![Self::in_database(Path::new(database), session)]);
         }
+        if !opencode::is_database(path)? {
+            return Ok(vec![Self::file(path)]);
+        }
+        let sessions = Database::open(path)?.sessions_in(project)?;
+        Ok(sessions.iter().map(|session| Self::in_database(path, session)).collect())
+    }
+
+    /// The name that [`Transcript::named`] takes.
+    pub fn name(&self) -> PathBuf {
+        let mut name = self.path.clone().into_os_string();
+        if let Some(session) = &self.database_session {
+            name.push(format!("{SESSION_MARK}{session}"));
+        }
+        name.into()
+    }
+
+    /// Gives each turn to `each`, until that breaks off.
+    pub fn read(&self, mut each: impl FnMut(Turn) -> ControlFlow<()>) -> Result<Reading, Error> {
+        // Opening a pipe would wait for ever.
+        if !self.path.is_file() {
+            return Err(Error::Missing);
+        }
+        match &self.database_session {
+            Some(session) => Database::open(&self.path)?.read(session, &mut Turns::new(&mut each)),
+            None => read(BufReader::with_capacity(1 << 16, File::open(&self.path)?), each),
+        }
+    }
+}
+
+impl fmt::Display for Transcript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().display().fmt(f)
+    }
+}
+
+/// Gives each turn of a transcript file to `each`, until that breaks off.
+pub fn read(
+    mut input: impl BufRead,
+    mut each: impl FnMut(Turn) -> ControlFlow<()>,
+) -> Result<Reading, Error> {
+    let mut turns = Turns::new(&mut each);
+    if opencode::is_export(input.fill_buf()?) {
+        opencode::read_export(input, &mut turns)
+    } else {
+        lines::read(input, &mut turns)
     }
 }

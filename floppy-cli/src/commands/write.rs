@@ -68,7 +68,7 @@ pub(crate) enum Write {
     },
     /// List the moments in a transcript that may be worth a note
     Capture {
-        /// A Claude Code or Codex .jsonl file; without it, those that the hooks have seen
+        /// A session's .jsonl file, or OpenCode's database or export; without it, those that the hooks have seen
         transcript: Option<std::path::PathBuf>,
         /// The most candidates
         #[arg(short = 'n', long, value_name = "N", default_value = "20")]

@@ -100,7 +100,7 @@ fn a_codex_message_counts_once_and_a_subagents_never() {
     sandbox
         .run(&["capture", ".gitignore"])
         .exits(2)
-        .complains("not a Claude Code or Codex transcript");
+        .complains("it is not a transcript of Claude Code");
 }
 
 #[test]
@@ -147,4 +147,93 @@ fn a_line_past_the_limit_is_named_and_the_rest_is_read() {
         .ok(&["capture", "t.jsonl"])
         .complains("past the limit of 16 MiB, from line 1")
         .says("claude:abc-1:2");
+}
+
+#[test]
+fn a_foreign_file_is_an_error_for_a_digest_and_for_done() {
+    let sandbox = with_memory("");
+    sandbox.write("log.jsonl", lines(&[json!({"sessionId": "a", "message": "started"})]));
+    for arguments in [&["capture", "log.jsonl"][..], &["capture", "log.jsonl", "--done"]] {
+        sandbox.run(arguments).exits(2).complains("log.jsonl: it is not a transcript");
+    }
+}
+
+#[test]
+fn a_hooked_transcript_that_cannot_be_read_is_reported_once_and_stops_no_other() {
+    for command in [&["capture"][..], &["capture", "--done"]] {
+        let sandbox = with_memory("");
+        let files =
+            [("bad.jsonl", json!({"message": "?"})), ("good.jsonl", claude("user", json!(TRAP)))];
+        for (name, line) in files {
+            let path = sandbox.top.join(name);
+            sandbox.write(&path, lines(&[line]));
+            fire(&sandbox, "claude", "SessionStart", json!({"transcript_path": path}));
+        }
+        let expected = if command.contains(&"--done") { "Marked 1 transcript" } else { TRAP };
+        sandbox.run(command).exits(1).says("bad.jsonl: it is not a transcript").says(expected);
+        sandbox.ok(&["capture"]).never_says("bad.jsonl");
+        sandbox.run(&["capture", "--all"]).exits(1).says("bad.jsonl");
+    }
+}
+
+#[test]
+fn a_source_is_found_in_its_hosts_own_folder() {
+    let sandbox = with_memory("");
+    let gemini = |id: &str, text: &str| {
+        let header = json!({"sessionId": id, "projectHash": "ab"});
+        lines(&[header, json!({"id": "m", "type": "gemini", "content": text})])
+    };
+    let copilot = lines(&[
+        json!({"type": "session.start", "data": {"sessionId": "c-1"}}),
+        json!({"type": "assistant.message", "data": {"content": TRAP}}),
+    ]);
+    let codex = json!({"type": "response_item", "payload": {"type": "message", "role": "user", "content": TRAP}});
+    let home = sandbox.at(&sandbox.home);
+    home.write(".claude/projects/app/abc-1.jsonl", lines(&[claude("user", json!(TRAP))]))
+        .write(".codex/sessions/2026/01/02/rollout-T-x-1.jsonl", lines(&[codex]))
+        .write(".gemini/tmp/app/chats/session-1-12345678.jsonl", gemini("12345678-a", "Other"))
+        .write(".gemini/tmp/app/chats/session-2-12345678.jsonl", gemini("12345678-b", TRAP))
+        .write(".copilot/session-state/c-1/events.jsonl", copilot);
+    sandbox.ok(&["add", "proxy", "-d", "Buffer uploads"]);
+    for source in ["claude:abc-1:1", "codex:x-1:1", "gemini:12345678-b:2", "copilot:c-1:2"] {
+        sandbox.ok(&["edit", "proxy", "--source", source]);
+        sandbox.ok(&["show", "proxy", "--source"]).says(TRAP);
+    }
+}
+
+#[test]
+fn opencodes_database_gives_this_projects_sessions_and_their_sources() {
+    let sandbox = with_memory("");
+    let path = sandbox.home.join(".local/share/opencode/opencode.db");
+    let host = rusqlite::Connection::open(sandbox.write(&path, "").dir.join(&path)).unwrap();
+    host.execute_batch(
+        r#"PRAGMA journal_mode = WAL;
+        CREATE TABLE session (id, parent_id, directory, time_created);
+        CREATE TABLE message (id, session_id, time_created, data);
+        CREATE TABLE part (id, message_id, data);"#,
+    )
+    .unwrap();
+    let sessions = [
+        ("ses_a", sandbox.dir.join("src"), TRAP),
+        ("ses_b", sandbox.top.join("other"), "Never mention the other project's billing schema."),
+    ];
+    for (id, directory, text) in sessions {
+        let (info, part) = (json!({"role": "user"}), json!({"type": "text", "text": text}));
+        host.execute("INSERT INTO session VALUES (?, NULL, ?, 1)", (id, directory.to_str()))
+            .unwrap();
+        host.execute("INSERT INTO message VALUES (?1, ?1, 1, ?2)", (id, info.to_string())).unwrap();
+        host.execute("INSERT INTO part VALUES (1, ?, ?)", (id, part.to_string())).unwrap();
+    }
+    let database = path.to_str().unwrap();
+    sandbox.ok(&["add", "proxy", "-d", "Buffer uploads"]);
+    let found = sandbox.json(&["capture", database, "--dry-run"]);
+    assert_eq!(column(&found["candidates"], "source"), ["opencode:ses_a:1"]);
+
+    sandbox.ok(&["edit", "proxy", "--source", "opencode:ses_a:1"]);
+    sandbox.ok(&["show", "proxy", "--source"]).says(TRAP);
+    sandbox.ok(&["capture", database, "--done"]).says("Marked 1 transcript");
+    assert_eq!(sandbox.json(&["capture", database])["turns"], 0);
+
+    host.execute("DELETE FROM session WHERE id = 'ses_a'", []).unwrap();
+    sandbox.run(&["capture", database]).exits(1).complains("has no session of");
 }
