@@ -29,6 +29,7 @@ pub mod mcp;
 pub mod setup;
 mod skills;
 pub mod transcript;
+mod wiring;
 
 pub use host::Host;
 pub use skills::{SKILLS, Skill};

@@ -39,6 +39,7 @@ impl From<Error> for Failure {
                 Kind::Refused,
                 "give this project a folder of its own with `autoMemoryDirectory` in .claude/settings.local.json; if the notes there are this project's, name their folder, as in `floppy import DIR`",
             ),
+            Error::HostSettings { .. } => (Kind::Config, "correct that file"),
             Error::HeadMoved(_) => (Kind::Conflict, "run this again"),
             Error::Config(_) => (Kind::Config, "correct that line"),
             Error::Unreadable { reason: Unreadable::TooLarge, .. } => {

@@ -47,6 +47,14 @@ pub enum Error {
         /// The other project.
         project: PathBuf,
     },
+    /// A host's settings file cannot be parsed.
+    #[error("{}: {reason}", .file.display())]
+    HostSettings {
+        /// The file.
+        file: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
     /// Something else moved `HEAD` while floppy was working from it.
     #[error("something else committed in {} meanwhile, so floppy stood back", .0.display())]
     HeadMoved(PathBuf),

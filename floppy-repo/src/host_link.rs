@@ -21,11 +21,7 @@ pub struct HostLink {
 impl Site {
     /// The host shares the main work tree's folder among all of them. Older versions had one each.
     pub fn host_links(&self) -> Vec<HostLink> {
-        let in_main = self
-            .dir
-            .strip_prefix(self.project.root())
-            .map(|rest| self.project.main_root().join(rest));
-        let shared = in_main.ok().filter(|dir| dir.is_dir()).unwrap_or_else(|| self.dir.clone());
+        let shared = self.shared_dir();
         if let Some(link) = chosen_dir(&self.environment, &self.project, &self.trust) {
             return vec![HostLink { link, target: shared, named_after: None }];
         }
@@ -40,15 +36,18 @@ impl Site {
         links.dedup();
         links
     }
+
+    /// The memory folder of the main work tree, or this one if that has none.
+    pub(crate) fn shared_dir(&self) -> PathBuf {
+        let in_main = self
+            .dir
+            .strip_prefix(self.project.root())
+            .map(|rest| self.project.main_root().join(rest));
+        in_main.ok().filter(|dir| dir.is_dir()).unwrap_or_else(|| self.dir.clone())
+    }
 }
 
 impl HostLink {
-    /// Whether the host has had a session beside it, which confirms the name of its folder.
-    pub fn has_sessions(&self) -> bool {
-        let Some(Ok(beside)) = self.path().parent().map(Path::read_dir) else { return false };
-        beside.flatten().any(|entry| entry.path().extension().is_some_and(|it| it == "jsonl"))
-    }
-
     /// Where the host looks.
     pub fn path(&self) -> &Path {
         &self.link

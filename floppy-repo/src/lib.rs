@@ -47,6 +47,7 @@ mod history;
 mod holder;
 mod host_folder;
 mod host_link;
+mod host_setting;
 mod ignored;
 mod lint;
 mod locate;
@@ -91,6 +92,7 @@ pub use history::{
 };
 pub use holder::{Holder, Holding};
 pub use host_link::HostLink;
+pub use host_setting::HostSetting;
 pub use ignored::Ignored;
 pub use lint::lint_folder;
 pub use lock_owner::Owner;

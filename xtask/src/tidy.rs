@@ -8,7 +8,14 @@ use crate::workspace;
 
 /// A crate may depend on its own layer and those before it. The first two are pure.
 const LAYERS: [&[&str]; 4] = [
-    &["floppy-model", "floppy-text", "floppy-index", "floppy-quota", "floppy-heat"],
+    &[
+        "floppy-model",
+        "floppy-text",
+        "floppy-index",
+        "floppy-quota",
+        "floppy-heat",
+        "floppy-settings",
+    ],
     &[
         "floppy-edit",
         "floppy-consolidate",

@@ -11,7 +11,7 @@ use crate::Host;
 #[serde(default)]
 pub(super) struct Event {
     pub(super) hook_event_name: String,
-    session_id: Option<String>,
+    pub(super) session_id: Option<String>,
     conversation_id: Option<String>,
     agent_id: Option<String>,
     cursor_version: Option<Value>,
@@ -19,8 +19,13 @@ pub(super) struct Event {
     workspace_roots: Vec<PathBuf>,
     pub(super) transcript_path: Option<PathBuf>,
     pub(super) source: Option<String>,
-    pub(super) prompt: Option<String>,
-    pub(super) tool_use_id: Option<String>,
+    /// Whether a compaction is `auto` or `manual`.
+    pub(super) trigger: Option<String>,
+    prompt: Option<String>,
+    timestamp: Option<Value>,
+    turn_id: Option<Value>,
+    prompt_id: Option<Value>,
+    tool_use_id: Option<Value>,
     tool_name: Option<String>,
     tool_input: Value,
 }
@@ -52,9 +57,44 @@ impl Event {
         }
     }
 
-    /// Cursor also runs the hooks that were installed for Claude Code.
+    /// Cursor and Copilot CLI also run the hooks that were installed for Claude Code.
     pub(super) fn host(&self, named: Host) -> Host {
-        if self.cursor_version.is_some() { Host::Cursor } else { named }
+        // Claude Code always names a transcript, and never a time.
+        let is_copilots = self.timestamp.is_some() && self.transcript_path.is_none();
+        if self.cursor_version.is_some() {
+            Host::Cursor
+        } else if named == Host::Claude && is_copilots {
+            Host::Copilot
+        } else {
+            named
+        }
+    }
+
+    /// What tells this event from others of its session, if the host has given it an id or a time.
+    pub(super) fn identity(&self) -> Option<String> {
+        let ids = match self.kind() {
+            Kind::Tool => [&self.tool_use_id, &self.timestamp, &None],
+            _ => [&self.prompt_id, &self.turn_id, &self.timestamp],
+        };
+        let id = ids.into_iter().flatten().next()?;
+        Some(format!(
+            "{} {id} {:?} {:?}",
+            self.hook_event_name.to_lowercase(),
+            self.prompt,
+            self.touches()
+        ))
+    }
+
+    /// The person's words, without the elements named `wrapper` that the host has put before them.
+    pub(super) fn typed_prompt(&self, wrapper: Option<&str>) -> &str {
+        let mut prompt = self.prompt.as_deref().unwrap_or_default().trim();
+        let Some(name) = wrapper else { return prompt };
+        while prompt.starts_with(&format!("<{name}>"))
+            && let Some((_, rest)) = prompt.split_once(&format!("</{name}>"))
+        {
+            prompt = rest.trim_start();
+        }
+        prompt
     }
 
     pub(super) fn dir(&self) -> Option<&PathBuf> {

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use floppy_model::fingerprint;
+use floppy_repo::Site;
 
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
 /// Two firings for one event come closer together than this.
 const ECHO: Duration = Duration::from_secs(2);
 
+/// If the state folder cannot be written, no mark is kept and everything is shown as if for the first time.
 pub(super) struct Marks(PathBuf);
 
 fn age(path: &Path) -> Option<Duration> {
@@ -17,13 +19,14 @@ fn age(path: &Path) -> Option<Duration> {
 }
 
 impl Marks {
-    pub(super) fn new(state_dir: &Path, context: &str) -> Self {
+    pub(super) fn new(site: &Site, context: &str) -> Self {
+        let state_dir = site.state_dir().unwrap_or_else(|_| site.state_path());
         Self(state_dir.join("sessions").join(fingerprint(context.as_bytes())))
     }
 
     /// Whether this is the first time since the last compaction.
     pub(super) fn first(&self, what: &str) -> bool {
-        fs::create_dir_all(&self.0).and_then(|()| File::create_new(self.file(what))).is_ok()
+        !self.was_there(&self.file(what))
     }
 
     /// Whether the mark was there. It is not afterwards.
@@ -37,7 +40,15 @@ impl Marks {
         if age(&file).is_some_and(|age| age > ECHO) {
             fs::remove_file(&file).ok();
         }
-        fs::create_dir_all(&self.0).and_then(|()| File::create_new(&file)).is_err() && file.exists()
+        self.was_there(&file)
+    }
+
+    /// Notes how much of the transcript has been looked at, and gives the last such note. It outlasts [`Marks::forget`].
+    pub(super) fn swap_offset(&self, new: u64) -> Option<u64> {
+        let file = self.0.with_extension("offset");
+        let old = fs::read_to_string(&file).ok().and_then(|old| old.parse().ok());
+        fs::create_dir_all(&self.0).and_then(|()| fs::write(&file, new.to_string())).ok()?;
+        old
     }
 
     /// Counts one more turn, starting again if `epoch` has changed.
@@ -68,6 +79,11 @@ impl Marks {
         for old in all.filter(|path| age(path).is_some_and(|age| age > KEPT_FOR)) {
             fs::remove_dir_all(&old).or_else(|_| fs::remove_file(&old)).ok();
         }
+    }
+
+    /// Whether a mark was there already. It is afterwards.
+    fn was_there(&self, file: &Path) -> bool {
+        fs::create_dir_all(&self.0).and_then(|()| File::create_new(file)).is_err() && file.exists()
     }
 
     fn file(&self, what: &str) -> PathBuf {

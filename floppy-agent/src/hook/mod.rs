@@ -1,28 +1,25 @@
 //! `hook`: answers a host's event with a little context, or with nothing.
 
+mod brief;
 mod event;
 mod marks;
 mod prompt;
 mod tool;
 
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use event::{Event, Kind};
-use floppy_model::count;
-use floppy_ops::read::start;
 use floppy_ops::{Failure, FailureKind, Session, safe_json, safe_text};
-use floppy_repo::{Environment, Origin, Project, Site, Workspace};
+use floppy_repo::{Environment, Project, Site, Workspace};
 use marks::Marks;
 use serde::Deserialize;
-use serde_json::json;
 
-use crate::Host;
 use crate::capture::{self, SeenSession};
+use crate::host::{Dialect, Host};
 use crate::label::LABEL;
-use crate::transcript::Format;
 
 /// How long a hook may take, leaving a moment of its second for the process to end.
 pub const TIME_LIMIT: Duration = Duration::from_millis(950);
@@ -81,6 +78,10 @@ fn answer(
     reply: &dyn Fn(String),
 ) -> Result<(), Failure> {
     let event = read_event(input)?;
+    let host = event.host(call.host);
+    let Some(dialect) = host.profile().dialect() else {
+        return Err(Failure::usage(format!("floppy has no hooks for {host}"), "name another host"));
+    };
     let environment = match event.dir() {
         Some(dir) => call.environment.in_dir(dir)?,
         None => call.environment.clone(),
@@ -92,15 +93,15 @@ fn answer(
     let site = workspace.site();
     let hook = Hook {
         call,
-        host: event.host(call.host),
-        marks: Marks::new(&site.state_dir()?, &event.context_id()),
+        dialect,
+        marks: Marks::new(site, &format!("{host} {}", event.context_id())),
         session: &session,
         workspace,
         site,
         event: &event,
         begun,
     };
-    tracing::debug!(name = ?event.hook_event_name, host = ?hook.host, "the hook has an event");
+    tracing::debug!(name = ?event.hook_event_name, ?host, "the hook has an event");
     hook.note_transcript();
     hook.respond(&|lines| reply(hook.envelope(&lines)));
     for notice in session.notices() {
@@ -113,10 +114,13 @@ fn answer(
 
 fn read_event(input: impl Read) -> Result<Event, Failure> {
     const EVENT_BYTES_MAX: u64 = 64 << 20;
-    // A host may keep the pipe open, so the end of the object is the end of the event.
-    let mut json =
-        serde_json::Deserializer::from_reader(BufReader::new(input.take(EVENT_BYTES_MAX)));
-    Event::deserialize(&mut json).map_err(|error| {
+    let mut input = BufReader::new(input.take(EVENT_BYTES_MAX));
+    // PowerShell puts a byte order mark before the object.
+    let read = input.skip_until(b'{').map_err(serde_json::Error::io).and_then(|_| {
+        // A host may keep the pipe open, so the end of the object is the end of the event.
+        Event::deserialize(&mut serde_json::Deserializer::from_reader(b"{".chain(input)))
+    });
+    read.map_err(|error| {
         let message = format!("the event cannot be read: {error}");
         Failure::new(FailureKind::Usage, message, "send one JSON object").caused_by(error)
     })
@@ -134,7 +138,7 @@ fn find_folder(dir: &Path, agent_cwd: &Path, process_cwd: &Path) -> PathBuf {
 
 struct Hook<'a> {
     call: &'a Call,
-    host: Host,
+    dialect: Dialect,
     session: &'a Session,
     workspace: &'a Workspace,
     site: &'a Site,
@@ -146,29 +150,26 @@ struct Hook<'a> {
 impl Hook<'_> {
     fn respond(&self, say: &dyn Fn(Vec<String>)) {
         match self.event.kind() {
-            Kind::Start if self.is_on("start") => {
-                say(vec!["The brief was not ready in time. `floppy start` prints it.".to_owned()]);
-                let brief = self.brief();
-                let firing = format!("{:?} {:?} {brief:?}", self.host, self.event.source);
-                if self.marks.is_echo(&firing) {
-                    tracing::debug!("the same brief was given a moment ago");
-                    say(Vec::new());
-                } else {
-                    say(brief);
-                }
+            Kind::Start if self.is_on("start") => self.at_start(say),
+            Kind::Start => self.marks.forget(),
+            Kind::Compact => self.before_compaction(),
+            Kind::Prompt | Kind::Tool if self.is_second_firing() => {
+                tracing::debug!("another hook answered the same event a moment ago");
             }
-            // These hosts send no start after a compaction, so the brief goes with the next event.
-            Kind::Compact if matches!(self.host, Host::Cursor | Host::Gemini) => {
-                self.marks.first("brief owed");
-            }
-            Kind::Prompt | Kind::Tool if self.is_on("start") && self.marks.take("brief owed") => {
+            Kind::Prompt | Kind::Tool if self.has_lost_brief() && self.is_on("start") => {
                 say(self.brief());
             }
             Kind::Prompt => say(self.after_prompt()),
             Kind::Tool if self.is_on("tool") => say(self.after_tool()),
-            Kind::Start | Kind::Compact => self.marks.forget(),
-            _ => tracing::debug!("the hook has nothing to do for this event"),
+            Kind::Tool | Kind::Other => {
+                tracing::debug!("the hook has nothing to do for this event")
+            }
         }
+    }
+
+    /// A host that is wired in two ways sends each event twice.
+    fn is_second_firing(&self) -> bool {
+        self.event.identity().is_some_and(|identity| self.marks.is_echo(&identity))
     }
 
     fn is_on(&self, name: &str) -> bool {
@@ -183,63 +184,29 @@ impl Hook<'_> {
     }
 
     fn envelope(&self, lines: &[String]) -> String {
+        if lines.is_empty() {
+            return String::new();
+        }
         let context = safe_text(&format!("{LABEL}\n{}", lines.join("\n").trim_end()));
         let context = &context[..context.floor_char_boundary(CONTEXT_BYTES)];
-        match self.host {
-            _ if lines.is_empty() => String::new(),
-            Host::Cursor => safe_json(&json!({"additional_context": context})),
-            _ => safe_json(
-                &json!({"hookSpecificOutput": {"hookEventName": self.event.hook_event_name, "additionalContext": context}}),
-            ),
-        }
+        safe_json(&self.dialect.reply.of(&self.event.hook_event_name, context))
     }
 
+    /// This session, if floppy can read its transcript.
     fn seen_session(&self) -> Option<SeenSession> {
-        let format = match self.host {
-            Host::Claude => Format::Claude,
-            Host::Codex => Format::Codex,
-            Host::Gemini => Format::Gemini,
-            Host::Cursor => return None,
-        };
-        Some(SeenSession { format, id: None, path: self.event.transcript_path.clone() })
+        Some(SeenSession {
+            format: self.dialect.transcript?,
+            id: self.event.session_id.clone(),
+            path: self.event.transcript_path.clone(),
+        })
     }
 
     fn note_transcript(&self) {
         let Some(seen) = self.seen_session().filter(|_| self.is_on("transcripts")) else { return };
         let is_prompt = self.event.kind() == Kind::Prompt;
-        let noted = capture::note_session(self.site, self.session.environment(), &seen, is_prompt);
-        if let Err(failure) = noted {
+        let environment = self.session.environment();
+        if let Err(failure) = capture::note_session(self.site, environment, &seen, is_prompt) {
             tracing::warn!(reason = failure.message, "the transcript was not noted");
         }
-    }
-
-    fn brief(&self) -> Vec<String> {
-        if self.event.source.as_deref() != Some("resume") {
-            self.marks.forget();
-        }
-        let own = self.seen_session();
-        let waiting =
-            capture::unreviewed_besides(self.site, self.session.environment(), own.as_ref());
-        let reminder = match waiting {
-            0 => None,
-            _ => Some(format!(
-                "{}: `floppy capture` lists what may be worth a note.",
-                count(waiting, "unreviewed transcript")
-            )),
-        };
-        let mut brief = match start::start_within(self.session, Some(self.call.limit / 2)) {
-            Ok(brief) => brief,
-            Err(failure) => {
-                tracing::warn!(reason = failure.message, "there is no brief");
-                return Vec::new();
-            }
-        };
-        let loads_router = self.site.origin() == Origin::AutoMemory
-            || self.site.host_links().iter().any(|link| link.is_wired());
-        if self.host == Host::Claude && loads_router {
-            brief = brief.without("router");
-        }
-        let room = CONTEXT_BYTES - LABEL.len() - reminder.as_ref().map_or(0, String::len) - 2;
-        std::iter::once(brief.within(room).to_string()).chain(reminder).collect()
     }
 }

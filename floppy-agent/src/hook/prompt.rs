@@ -24,7 +24,7 @@ impl Hook<'_> {
     }
 
     fn hits(&self) -> Vec<String> {
-        let prompt = self.event.prompt.as_deref().unwrap_or_default().trim();
+        let prompt = self.event.typed_prompt(self.dialect.prompt_wrapper);
         if !self.is_on("prompt") {
             return Vec::new();
         }

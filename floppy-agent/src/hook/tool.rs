@@ -24,12 +24,6 @@ impl Hook<'_> {
             tracing::debug!("the tool used no file of the project or the memory");
             return Vec::new();
         }
-        if let Some(id) = &self.event.tool_use_id
-            && self.marks.is_echo(&format!("{id} {files:?}"))
-        {
-            tracing::debug!("the same tool call was answered a moment ago");
-            return Vec::new();
-        }
         self.record_use_of_notes(&files);
         let mut lines = self.findings_in_written(&files);
         lines.extend(self.notes_citing(&files));

@@ -1,31 +1,20 @@
 //! `setup`: wires a host, or takes the wiring out again.
 
-mod editor;
-mod jsonc;
-pub(crate) mod places;
+mod originals;
 
 use std::fmt;
 use std::path::Path;
 
-use editor::Editor;
 use floppy_model::Plan;
-use floppy_ops::{Failure, FailureKind, Outcome, Session, Written};
-use floppy_repo::Origin;
-use places::{Places, is_our_hook};
+use floppy_ops::{Failure, Outcome, Session, Written};
+use floppy_repo::Site;
+use originals::Originals;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::Host;
-
-/// Whose settings are changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Audience {
-    /// Those that are not committed.
-    Me,
-    /// Those that are.
-    Team,
-}
+pub use crate::host::Audience;
+use crate::host::{Host, Obstacle, Situation};
+use crate::wiring::{Draft, Part, Server, Wiring};
 
 /// What was wired, and what a person must still do.
 #[derive(Debug, Serialize)]
@@ -38,6 +27,13 @@ pub struct SetUp {
     next: Vec<String>,
 }
 
+/// One way in which a host is wired. There is no host for one that floppy does not know.
+struct Route<'a> {
+    host: Option<Host>,
+    situation: Situation<'a>,
+    wiring: Wiring,
+}
+
 /// Wires the host `name`, or with `remove` takes everything out again.
 pub fn setup(
     session: &Session,
@@ -45,172 +41,242 @@ pub fn setup(
     audience: Option<Audience>,
     remove: bool,
 ) -> Result<SetUp, Failure> {
-    let mut editor = Editor { site: session.site()?, plan: Plan::new(), remove };
+    let site = session.site()?;
+    let host = known_host(name)?;
     let transaction = session.begin()?;
-    let (mut mcp, mut next, mut hidden) = (None, Vec::new(), Vec::new());
-    match name.parse::<Host>() {
-        Ok(host) => {
-            // Only Claude Code has settings for one person in one project.
-            let usual = if host == Host::Claude { Audience::Me } else { Audience::Team };
-            let audiences = if remove && audience.is_none() {
-                vec![Audience::Me, Audience::Team]
-            } else {
-                vec![audience.unwrap_or(usual)]
-            };
-            for audience in &audiences {
-                let places = Places::new(session, host, *audience);
-                if !remove {
-                    places.check_writable()?;
-                }
-                let other = Places::new(session, host, audience.other());
-                let is_needed = audiences.len() == 1
-                    && other.skills == places.skills
-                    && installed(&other).is_ok_and(|(_, server)| !server.is_null());
-                editor.host(session, &places, remove && is_needed)?;
-            }
-            if audiences[0] == Audience::Me && host == Host::Claude {
-                hidden = vec![
-                    "/.claude/settings.local.json",
-                    "/CLAUDE.local.md",
-                    "/.claude/skills/floppy-*/",
-                ];
-            } else if host == Host::Claude {
-                editor.site.unexclude("/.claude/skills/floppy-*/").ok();
-            }
-            next.extend(advice(session, host, audiences[0]).into_iter().filter(|_| !remove));
+    let routes = chosen_routes(session, host, audience, remove)?;
+    let others = other_routes(session, &routes)?;
+
+    let mut draft = Draft::new(site);
+    let mut originals = Originals::new(session.environment());
+    let mut next = Vec::new();
+    if remove {
+        take_out(&routes, &others, &mut draft)?;
+        originals.restore(&mut draft)?;
+    } else {
+        for route in &routes {
+            next.extend(put_in(session, route, &others, &mut draft)?);
         }
-        Err(hosts) => {
-            if let Some(near) = floppy_text::nearest(name, Host::NAMES, 1).pop() {
-                return Err(Failure::usage(
-                    format!("no host is named `{name}`"),
-                    format!("did you mean `{near}`? {hosts}, and `other` for any else"),
-                ));
-            }
-            let places = Places::new(session, Host::Codex, Audience::Team);
-            if !remove {
-                places.check_writable()?;
-                mcp = Some(json!({"mcpServers": {"floppy": places.server()}}));
-            }
-            editor.instructions(&places)?;
-        }
+        let mut bare = draft.clone();
+        let mut untouched = Draft::new(site);
+        take_out(&routes, &others, &mut bare)?;
+        take_out(&routes, &others, &mut untouched)?;
+        originals.note(&draft, &mut bare, &mut untouched)?;
     }
-    let written = transaction
-        .commit(&editor.plan, &format!("setup {name}{}", if remove { " --remove" } else { "" }))?;
+
+    let plan = draft.plan();
+    let label = if remove { format!("setup {name} --remove") } else { format!("setup {name}") };
+    let written = transaction.commit(&plan, &label)?;
     if !session.is_dry_run() {
-        hidden.iter().try_for_each(|pattern| {
-            if remove { editor.site.unexclude(pattern) } else { editor.site.exclude(pattern) }
-        })?;
-        let gone = editor
-            .plan
-            .changes()
-            .filter(|change| change.after().is_none())
-            .map(|change| editor.site.path_of(change.location()));
-        gone.for_each(|file| {
-            drop(
-                file.ancestors()
-                    .skip(1)
-                    .take(3)
-                    .take_while(|dir| *dir != session.environment().cwd)
-                    .try_for_each(std::fs::remove_dir),
-            )
-        });
+        originals.save()?;
+        remove_emptied_folders(session, site, &plan);
+        hide_personal_files(session, site, host)?;
+    }
+    let mut mcp = None;
+    if !remove {
+        match host {
+            Some(host) => next.extend(steps_left(session, host, &routes)),
+            None => mcp = routes.first().map(snippet),
+        }
     }
     Ok(SetUp { host: name.to_owned(), written, mcp, next })
 }
 
-impl Audience {
-    fn other(self) -> Self {
-        if self == Self::Me { Self::Team } else { Self::Me }
+/// `None` for a name that is no host's and no slip for one.
+fn known_host(name: &str) -> Result<Option<Host>, Failure> {
+    let hosts = match name.parse() {
+        Ok(host) => return Ok(Some(host)),
+        Err(hosts) => hosts,
+    };
+    match floppy_text::nearest(name, Host::NAMES.iter().copied(), 1).pop() {
+        Some(near) => Err(Failure::usage(
+            format!("no host is named `{name}`"),
+            format!("did you mean `{near}`? {hosts}, and `other` for any else"),
+        )),
+        None => Ok(None),
     }
 }
 
-fn advice(session: &Session, host: Host, audience: Audience) -> Vec<String> {
-    let reach = match (audience, host) {
-        (Audience::Team, _)
-            if session
-                .site()
-                .is_ok_and(|site| site.origin() == Origin::Folder && site.is_external()) =>
-        {
-            "These files name a folder on this machine, so do not commit them."
-        }
-        (Audience::Team, _) => {
-            "Commit these files to share them. The hooks do nothing for a teammate without floppy."
-        }
-        (Audience::Me, Host::Claude) => {
-            "Nothing here will be committed; `--for team` shares the set-up."
-        }
-        (Audience::Me, _) => {
-            "These settings hold in all your projects. The hooks are silent where there is no memory."
-        }
+fn chosen_routes(
+    session: &Session,
+    host: Option<Host>,
+    audience: Option<Audience>,
+    remove: bool,
+) -> Result<Vec<Route<'_>>, Failure> {
+    let audiences = match (host, audience) {
+        (None, _) => vec![Audience::Team],
+        (Some(_), Some(audience)) => vec![audience],
+        (Some(_), None) if remove => Audience::BOTH.to_vec(),
+        (Some(host), None) => host.profile().usual_audiences().to_vec(),
     };
-    let consent = match (host, audience) {
-        (Host::Claude, Audience::Team) => {
-            Some("Claude Code asks each person once whether to run the server.")
-        }
-        (Host::Codex, _) => Some(
-            "Codex skips new hooks until you trust them in /hooks, and reads .codex/ only in a trusted project.",
-        ),
-        _ => None,
-    };
-    let test = format!("Start a new session. `{}` tests the wiring.", session.command("doctor"));
-    [Some(reach), consent, Some(&test)].into_iter().flatten().map(str::to_owned).collect()
+    let mut routes = Vec::new();
+    for audience in audiences {
+        let situation = if remove {
+            Situation::to_inspect(session, audience)?
+        } else {
+            Situation::to_install(session, audience)?
+        };
+        let wiring = match host {
+            Some(host) => host.profile().wiring(&situation),
+            None => Wiring { parts: vec![situation.agents_section()], ..Wiring::default() },
+        };
+        routes.push(Route { host, situation, wiring });
+    }
+    Ok(routes)
 }
 
-/// An event, and floppy's hooks on it.
-type Hooked = (&'static str, Vec<Value>);
+/// The wirings that are in place beside the chosen ones, and may share parts with them.
+fn other_routes(session: &Session, chosen: &[Route]) -> Result<Vec<Wiring>, Failure> {
+    let mut draft = Draft::new(session.site()?);
+    let mut wirings = Vec::new();
+    for &audience in Audience::BOTH {
+        let situation = Situation::to_inspect(session, audience)?;
+        for &host in Host::ALL {
+            let is_this = |it: &Route| it.host == Some(host) && it.situation.audience == audience;
+            if chosen.iter().any(is_this) {
+                continue;
+            }
+            let wiring = host.profile().wiring(&situation);
+            // Another host's damaged file is for `doctor` to name, and does not stop this one.
+            if wiring.is_present(&mut draft).unwrap_or(false) {
+                wirings.push(wiring);
+            }
+        }
+    }
+    Ok(wirings)
+}
 
-/// What a host's files have of floppy's: each event's hooks, and the server.
-pub(crate) fn installed(places: &Places) -> Result<(Vec<Hooked>, Value), Failure> {
-    let read = |file: &Path| {
-        Ok::<_, Failure>(
-            floppy_repo::read_text(file)?
-                .map(|text| text.as_str().to_owned())
-                .filter(|text| !text.trim().is_empty()),
-        )
-    };
-    let (hooks, mut events) = (read(&places.hooks)?.unwrap_or("{}".to_owned()), Vec::new());
-    for (event, _) in places.hook_entries() {
-        events.push((
-            event,
-            our_hooks(
-                &jsonc::get(&hooks, &["hooks", event])
-                    .map_err(|reason| unusable(&places.hooks, &reason))?,
-            ),
+/// Drafts one route, and says why each setting beyond the hooks and the server is changed.
+fn put_in(
+    session: &Session,
+    route: &Route,
+    others: &[Wiring],
+    draft: &mut Draft,
+) -> Result<Vec<String>, Failure> {
+    for part in &route.wiring.retired {
+        if !others.iter().any(|other| other.needs(part)) {
+            part.remove(draft)?;
+        }
+    }
+    let mut reasons = Vec::new();
+    for part in &route.wiring.parts {
+        match part {
+            Part::Server(server) => notice_replaced(session, server, draft)?,
+            Part::Setting(setting) if !part.is_present(draft)? => {
+                let (keys, file) = (setting.keys.join("."), setting.file.display());
+                reasons.push(format!("`{keys}` in {file} is set so that {}.", setting.purpose));
+            }
+            _ => {}
+        }
+        part.install(draft)?;
+    }
+    reasons.dedup();
+    Ok(reasons)
+}
+
+fn notice_replaced(session: &Session, server: &Server, draft: &mut Draft) -> Result<(), Failure> {
+    let found = server.found(draft)?;
+    if !found.is_null() && !server.runs_the_same_as(&found) {
+        session.notice(format!(
+            "the `floppy` server in {} ran {}; `floppy undo` brings that back",
+            server.file.display(),
+            found["command"]
         ));
     }
-    let path: Vec<&str> = places.mcp_path.iter().map(String::as_str).collect();
-    let server = match read(&places.mcp)? {
-        None => Ok(Value::Null),
-        Some(text) if places.host == Host::Codex => toml::from_str::<Value>(&text)
-            .map(|all| all[path[0]][path[1]].clone())
-            .map_err(|error| error.to_string()),
-        Some(text) => jsonc::get(&text, &path),
-    };
-    Ok((events, server.map_err(|reason| unusable(&places.mcp, &reason))?))
+    Ok(())
 }
 
-fn our_hooks(list: &Value) -> Vec<Value> {
-    let entries = list.as_array().into_iter().flatten();
-    entries
-        .flat_map(|entry| entry["hooks"].as_array().into_iter().flatten().chain([entry]))
-        .filter(|hook| is_our_hook(hook))
-        .cloned()
-        .collect()
+/// Drafts the removal of every part that none of `others` needs.
+fn take_out(routes: &[Route], others: &[Wiring], draft: &mut Draft) -> Result<(), Failure> {
+    for Route { wiring, .. } in routes {
+        // Unlike a hook or a server, a setting does not show that floppy wrote it.
+        let has_own_settings = wiring.is_present(draft)?;
+        for part in wiring.parts.iter().rev().chain(&wiring.retired) {
+            let is_kept = match part {
+                Part::Setting(setting) if !has_own_settings || setting.is_needed_elsewhere => true,
+                _ => others.iter().any(|other| other.needs(part)),
+            };
+            if !is_kept {
+                part.remove(draft)?;
+            }
+        }
+    }
+    Ok(())
 }
 
-fn unusable(file: &Path, reason: &str) -> Failure {
-    Failure::new(
-        FailureKind::Config,
-        format!("{}: {reason}", file.display()),
-        "correct that file; nothing was changed",
-    )
+fn remove_emptied_folders(session: &Session, site: &Site, plan: &Plan) {
+    const LEVELS_MAX: usize = 3;
+    let environment = session.environment();
+    let is_users = |dir: &Path| dir == environment.cwd || dir == environment.home;
+    for change in plan.changes().filter(|change| change.after().is_none()) {
+        let file = site.path_of(change.location());
+        for dir in file.ancestors().skip(1).take(LEVELS_MAX) {
+            if is_users(dir) || std::fs::remove_dir(dir).is_err() {
+                break;
+            }
+        }
+    }
+}
+
+/// Makes git ignore the personal files that are in the work tree now, and no others.
+fn hide_personal_files(session: &Session, site: &Site, host: Option<Host>) -> Result<(), Failure> {
+    let Some(profile) = host.map(Host::profile) else { return Ok(()) };
+    let personal = profile.wiring(&Situation::to_inspect(session, Audience::Me)?);
+    let team = profile.wiring(&Situation::to_inspect(session, Audience::Team)?);
+    let mut disk = Draft::new(site);
+    let has_personal = personal.is_present(&mut disk).unwrap_or(false);
+    let has_team = team.is_present(&mut disk).unwrap_or(false);
+    for hidden in &personal.hidden {
+        let is_teams = has_team && team.parts.iter().any(|part| part.file() == hidden.file);
+        let is_own = personal.parts.iter().any(|part| part.file() == hidden.file);
+        if is_teams || !hidden.file.exists() {
+            site.unexclude(hidden.pattern)?;
+        } else if has_personal && is_own {
+            site.exclude(hidden.pattern)?;
+        }
+    }
+    Ok(())
+}
+
+fn steps_left(session: &Session, host: Host, routes: &[Route]) -> Vec<String> {
+    let profile = host.profile();
+    let mut steps = Vec::new();
+    for route in routes {
+        steps.extend(route.wiring.remarks.iter().cloned());
+        for Obstacle { problem, remedy } in profile.obstacles(&route.situation) {
+            steps.push(format!("Still to do: {remedy}. {problem}."));
+        }
+    }
+    if !profile.is_tested() {
+        steps.push(format!(
+            "This follows the documentation of {}, and has not been run there.",
+            profile.title()
+        ));
+    }
+    steps.push(format!("Start a new session. `{}` tests the wiring.", session.command("doctor")));
+    steps
+}
+
+fn snippet(route: &Route) -> Value {
+    let launch = &route.situation.launch;
+    let server = json!({"command": launch.program(), "args": launch.server_arguments(&[])});
+    json!({"mcpServers": {"floppy": server}})
 }
 
 impl fmt::Display for SetUp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.written.fmt(f)?;
-        self.mcp.iter().try_for_each(|snippet| writeln!(f, "AGENTS.md tells {} how to use floppy. If it speaks MCP, add this to its settings:\n{snippet:#}", self.host))?;
-        self.next.iter().try_for_each(|line| writeln!(f, "{line}"))
+        if let Some(snippet) = &self.mcp {
+            let host = &self.host;
+            writeln!(
+                f,
+                "AGENTS.md tells {host} how to use floppy. If it speaks MCP, add this to its settings:\n{snippet:#}"
+            )?;
+        }
+        for line in &self.next {
+            writeln!(f, "{line}")?;
+        }
+        Ok(())
     }
 }
 

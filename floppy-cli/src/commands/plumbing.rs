@@ -18,7 +18,7 @@ pub(crate) enum Plumbing {
     Mcp,
     /// Answer a host's event on stdin; it always exits 0
     Hook {
-        /// Whose format the event has: claude, codex, cursor or gemini
+        /// Whose format the event has: claude, codex, copilot, cursor, gemini or opencode
         #[arg(long, default_value = "claude")]
         host: Host,
     },
@@ -60,7 +60,7 @@ pub(crate) enum Plumbing {
         #[arg(long, requires = "migrate_local")]
         apply: bool,
     },
-    /// Make Claude Code's auto-memory a link to this memory
+    /// Make this memory Claude Code's auto-memory
     Link {
         /// Only say whether it is one
         #[arg(long)]

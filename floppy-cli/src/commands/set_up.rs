@@ -16,9 +16,9 @@ pub(crate) enum SetUp {
     Import(ImportArgs),
     /// Wire a host: MCP, hooks, skills and instructions
     Setup {
-        /// claude, codex, cursor or gemini; any other gets AGENTS.md and an MCP snippet
+        /// claude, codex, copilot, cursor, gemini, opencode, vscode or windsurf; any other gets AGENTS.md and an MCP snippet
         host: String,
-        /// Whose settings [default: me for claude, and otherwise team]
+        /// Whose settings [default: me for claude, both for windsurf, and otherwise team]
         #[arg(long = "for", value_name = "WHOM")]
         audience: Option<Whom>,
         /// Take it all out again

@@ -19,6 +19,7 @@ pub(crate) fn fire(sandbox: &Sandbox, host: &str, event: &str, mut fields: Value
     reply["hookSpecificOutput"]["additionalContext"]
         .as_str()
         .or(reply["additional_context"].as_str())
+        .or(reply["additionalContext"].as_str())
         .unwrap()
         .to_owned()
 }
@@ -102,12 +103,62 @@ fn a_hit_is_confident_and_shown_once_between_compactions() {
     assert_eq!(prompt(&sandbox, "Does the gateway ban a fourth try?"), "");
     assert!(start(&sandbox, "compact").contains("Ship the importer."));
     assert!(prompt(&sandbox, "Does the gateway ban a fourth try?").contains("retries"));
+}
 
-    assert_eq!(fire(&sandbox, "gemini", "PreCompress", json!({})), "");
-    assert!(
-        fire(&sandbox, "gemini", "BeforeAgent", json!({"prompt": "Go on"}))
-            .contains("Ship the importer.")
-    );
+#[test]
+fn a_host_that_does_not_start_again_gets_the_brief_with_the_next_event() {
+    let sandbox = with_memory("");
+    for (host, compact, next) in [
+        ("gemini", "PreCompress", "BeforeAgent"),
+        ("copilot", "PreCompact", "UserPromptSubmit"),
+        ("cursor", "preCompact", "postToolUse"),
+    ] {
+        assert_eq!(fire(&sandbox, host, compact, json!({"trigger": "manual"})), "");
+        assert!(fire(&sandbox, host, next, json!({})).contains("Ship the importer."), "{host}");
+        assert_eq!(fire(&sandbox, host, next, json!({})), "");
+    }
+}
+
+#[test]
+fn gemini_gets_the_brief_again_only_after_a_compaction_that_happened() {
+    let sandbox = with_memory("");
+    let transcript = sandbox.home.join("chat.jsonl");
+    let summary = json!({"content": [{"text": "Got it. Thanks for the additional context!"}]});
+    let send = |event: &str| {
+        let fields = json!({"transcript_path": transcript, "trigger": "auto", "source": "resume"});
+        fire(&sandbox, "gemini", event, fields)
+    };
+    let record = |line: Value| {
+        sandbox.write(&transcript, format!("{}{line}\n", sandbox.read(&transcript)));
+        assert_eq!(send("PreCompress"), "");
+    };
+    sandbox.write(&transcript, format!("{summary}\n"));
+    assert!(send("SessionStart").contains("Ship the importer."));
+    record(json!({"content": format!("The host writes {summary}")}));
+    assert_eq!(send("AfterTool"), "");
+    record(summary);
+    assert!(send("AfterTool").contains("Ship the importer."));
+    assert_eq!(send("AfterTool"), "");
+}
+
+#[test]
+fn a_prompt_is_searched_for_without_the_hook_output_before_it() {
+    let sandbox = with_memory("");
+    sandbox.ok(&["edit", "retries", "-d", "The gateway allows three tries"]);
+    let prompt =
+        "<hook_context>[floppy] Deploys</hook_context>\n\nDoes the gateway ban a fourth try?";
+    assert!(fire(&sandbox, "gemini", "BeforeAgent", json!({"prompt": prompt})).contains("retries"));
+}
+
+#[test]
+fn it_answers_though_its_state_cannot_be_kept() {
+    let sandbox = with_memory("");
+    sandbox.ok(&["edit", "retries", "-d", "The gateway allows three tries"]);
+    sandbox.write(sandbox.home.join("file"), "");
+    let stateless =
+        sandbox.with("XDG_STATE_HOME", sandbox.home.join("file/state").to_str().unwrap());
+    assert!(start(&stateless, "startup").contains("Ship the importer."));
+    assert!(prompt(&stateless, "Does the gateway ban a fourth try?").contains("retries"));
 }
 
 #[test]

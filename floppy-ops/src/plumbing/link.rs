@@ -1,6 +1,6 @@
 //! `link`.
 
-use floppy_repo::HostLink;
+use floppy_repo::{HostLink, HostSetting};
 
 use super::store::Wired;
 use crate::{Failure, Session};
@@ -8,7 +8,9 @@ use crate::{Failure, Session};
 /// Makes Claude Code's auto-memory the floppy memory.
 pub fn link(session: &Session) -> Result<Wired, Failure> {
     let mut wired = Wired::default();
-    for link in session.floppy_site("link")?.host_links() {
+    let site = session.floppy_site("link")?;
+    let setting = site.host_setting()?;
+    for link in site.host_links() {
         if !needs_link(&link, &mut wired) {
             continue;
         }
@@ -20,11 +22,21 @@ pub fn link(session: &Session) -> Result<Wired, Failure> {
         }
         link.wire()?;
         wired.done.push(format!("linked {path} to {target}"));
-        if !link.has_sessions() {
-            session.notice(
-                "Claude Code has no session beside that link yet, so the folder's name is not confirmed",
-            );
-        }
+    }
+    if !wired.faults.is_empty() {
+        return Ok(wired);
+    }
+    let file = setting.file().display();
+    if setting.named().is_some() {
+        // In a dry run, the link that would lead from there to the memory has not been made.
+        wired.faults.extend(misdirection(&setting).filter(|_| !session.is_dry_run()));
+    } else if session.is_dry_run() {
+        wired.done.push(format!("would set `autoMemoryDirectory` in {file}"));
+    } else {
+        site.name_memory_in(&setting)?;
+        wired.done.push(format!(
+            "set `autoMemoryDirectory` in {file}, so that the host's own writes need no approval"
+        ));
     }
     Ok(wired)
 }
@@ -32,13 +44,33 @@ pub fn link(session: &Session) -> Result<Wired, Failure> {
 /// Whether Claude Code's auto-memory is the floppy memory. It changes nothing.
 pub fn check_link(session: &Session) -> Result<Wired, Failure> {
     let mut wired = Wired::default();
-    for link in session.floppy_site("link")?.host_links() {
+    let site = session.floppy_site("link")?;
+    for link in site.host_links() {
         if needs_link(&link, &mut wired) {
             let path = link.path().display();
             wired.faults.push(format!("{path} does not lead to the memory: run `floppy link`"));
         }
     }
+    if wired.faults.is_empty() {
+        let setting = site.host_setting()?;
+        wired.faults.extend(misdirection(&setting));
+        if setting.named().is_none() {
+            session.notice(
+                "Claude Code asks before each write through the link; `floppy link` mends that",
+            );
+        }
+    }
     Ok(wired)
+}
+
+/// The fault of a setting that overrules the link, as one does after the project has been moved or copied.
+fn misdirection(setting: &HostSetting) -> Option<String> {
+    let named = setting.named().filter(|_| !setting.leads_to_memory())?;
+    Some(format!(
+        "`autoMemoryDirectory` in {} names {}, which is not this memory: take that line out, and run `floppy link`",
+        setting.file().display(),
+        named.display()
+    ))
 }
 
 /// Whether the link is missing and can be made. If not, `wired` is told why.

@@ -253,11 +253,13 @@ fn link_auto_memory(
     let mut lines = Vec::new();
     for occupied in site.host_links().iter().filter(|link| link.is_occupied()) {
         lines.push(format!(
-            "Claude Code's own folder is kept at {}. `floppy undo` does not move it back: to return to it, put it in the place of the link.",
+            "Claude Code's own folder is kept at {}. `floppy undo` does not move it back: to return to it, put it in the place of the link, and take `autoMemoryDirectory` out of .claude/settings.local.json.",
             occupied.back_up()?.display()
         ));
     }
-    lines.extend(link(session)?.done);
+    let wired = link(session)?;
+    lines.extend(wired.done);
+    lines.extend(wired.faults);
     Ok(lines)
 }
 

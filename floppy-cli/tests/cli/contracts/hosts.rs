@@ -16,7 +16,7 @@ fn the_mcp_tools() {
 
 #[test]
 fn the_set_up_files_of_each_host() {
-    for host in floppy_agent::Host::NAMES.into_iter().chain(["other"]) {
+    for host in floppy_agent::Host::NAMES.iter().copied().chain(["other"]) {
         let mut page = String::new();
         for audience in ["me", "team"] {
             page += &format!("$ floppy setup {host} --for {audience}\n");
@@ -40,6 +40,10 @@ fn files_written(arguments: &[&str]) -> String {
         let shown = match text.split_once("\n---\n") {
             // A host parses a skill's frontmatter. The rest is prose for the agent.
             Some((frontmatter, _)) if path.ends_with("SKILL.md") => frontmatter,
+            // Only the command in the plugin depends on the set-up.
+            _ if path.ends_with("floppy.js") => {
+                text.lines().find(|it| it.contains("--host")).unwrap()
+            }
             _ => text.trim_end(),
         };
         page += &format!("=== {}\n{shown}\n\n", path.display());

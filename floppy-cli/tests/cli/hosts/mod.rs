@@ -1,12 +1,30 @@
 //! `setup`, `doctor` and the plugin.
 
-use std::path::Path;
+mod sharing;
+mod shells;
+mod trust;
+mod upgrading;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use floppy_testing::{Run, Sandbox};
+use serde_json::{Value, json};
 
 use crate::{repository, with_memory};
 
-const HOSTS: [&str; 4] = ["claude", "codex", "cursor", "gemini"];
+const HOSTS_WITH_HOOKS: [&str; 6] = ["claude", "codex", "copilot", "cursor", "gemini", "opencode"];
+
+fn settings(sandbox: &Sandbox, file: impl AsRef<Path>) -> Value {
+    serde_json::from_str(&sandbox.read(file)).unwrap()
+}
+
+/// The text of each file in the project and the home folder, but for floppy's own state.
+fn everything(sandbox: &Sandbox) -> BTreeMap<PathBuf, String> {
+    let mut files = sandbox.snapshot(&sandbox.top);
+    files.retain(|path, _| !path.starts_with("home/.local") && !path.starts_with("home/.cache"));
+    files.into_iter().map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap())).collect()
+}
 
 fn with_settings() -> Sandbox {
     let sandbox = with_memory("");
@@ -29,15 +47,9 @@ fn with_settings() -> Sandbox {
 #[test]
 fn each_host_is_wired_once_passes_doctor_and_comes_out_byte_for_byte() {
     let sandbox = with_settings();
-    let everything = || {
-        (
-            sandbox.snapshot("."),
-            [".codex", ".cursor", ".gemini", ".agents", ".claude.json"]
-                .map(|dir| sandbox.snapshot(sandbox.home.join(dir))),
-        )
-    };
-    let before = everything();
-    for (host, whom) in HOSTS.into_iter().flat_map(|host| [(host, "me"), (host, "team")]) {
+    let before = everything(&sandbox);
+    let routes = HOSTS_WITH_HOOKS.into_iter().flat_map(|host| [(host, "me"), (host, "team")]);
+    for (host, whom) in routes {
         sandbox.ok(&["setup", host, "--for", whom]);
         assert_eq!(sandbox.git(&["status", "--short"]).is_empty(), whom == "me", "{host}");
         sandbox.ok(&["setup", host, "--for", whom]).says("Nothing to change");
@@ -46,9 +58,44 @@ fn each_host_is_wired_once_passes_doctor_and_comes_out_byte_for_byte() {
             .says(&format!("{host} for {whom}: MCP: the server answers"))
             .says("tart: it answers");
         sandbox.ok(&["setup", host, "--remove"]);
-        assert_eq!(everything(), before, "{host} for {whom}");
+        assert_eq!(everything(&sandbox), before, "{host} for {whom}");
     }
     assert!(!sandbox.has(".cursor") && !sandbox.has(".claude/skills"));
+}
+
+#[test]
+fn a_file_or_a_table_that_was_empty_comes_back_as_it_was() {
+    let sandbox = with_memory("");
+    let entry = json!({"projects": {sandbox.dir.to_str().unwrap(): {"mcpServers": {}}}});
+    for (host, file, text) in [
+        ("claude", ".claude.json", "{}\n"),
+        ("claude", ".claude.json", &entry.to_string()),
+        ("gemini", ".gemini/settings.json", ""),
+        ("gemini", ".gemini/settings.json", "\u{feff}{\r\n  \"hooks\": {\"AfterTool\": [ ]}\r\n}"),
+        ("cursor", ".cursor/hooks.json", "{\"hooks\": {}}"),
+        ("codex", ".codex/config.toml", "a.b = 1\nc = 2\na.d = 3\n[mcp_servers]"),
+        ("codex", ".codex/config.toml", "[sandbox_workspace_write]\nwritable_roots = []\n"),
+        ("opencode", ".config/opencode/opencode.jsonc", "{\n  // Nothing yet.\n}\n"),
+    ] {
+        let file = sandbox.home.join(file);
+        sandbox.write(&file, text).ok(&["setup", host, "--for", "me"]);
+        assert!(sandbox.read(&file).contains("floppy"));
+        sandbox.ok(&["setup", host, "--remove"]);
+        assert_eq!(sandbox.read(&file), text);
+    }
+}
+
+#[test]
+fn the_hosts_without_hooks_get_the_server_and_are_marked_as_not_run() {
+    let sandbox = with_memory("");
+    let before = everything(&sandbox);
+    for host in ["vscode", "windsurf"] {
+        sandbox.ok(&["setup", host]).says("has not been run there");
+        assert!(sandbox.read("AGENTS.md").contains("floppy start"));
+        sandbox.ok(&["doctor"]).says(host).says("MCP: the server answers");
+        sandbox.ok(&["setup", host, "--remove"]);
+        assert_eq!(everything(&sandbox), before);
+    }
 }
 
 #[test]
@@ -80,7 +127,7 @@ fn doctor_runs_no_command_that_is_not_floppys() {
     sandbox.ok(&["setup", "cursor"]);
     sandbox.write(
         ".cursor/hooks.json",
-        sandbox.read(".cursor/hooks.json").replace("; fi", "; fi; touch ran"),
+        sandbox.read(".cursor/hooks.json").replacen("exit 0;", "touch ran; exit 0;", 1),
     );
     sandbox.write(".floppy/config", "memory_repo=x\n");
     sandbox
@@ -114,24 +161,15 @@ fn the_plugin_has_the_teams_wiring_and_its_scripts_forward() {
     sandbox.ok(&["setup", "claude", "--for", "team"]);
     sandbox.ok(&["setup", "cursor"]);
     for (shipped, written) in [
-        ("hooks/hooks.json", ".claude/settings.json"),
         (".mcp.json", ".mcp.json"),
         ("cursor/hooks.json", ".cursor/hooks.json"),
         ("cursor/mcp.json", ".cursor/mcp.json"),
     ] {
         assert_eq!(sandbox.read(plugin.join(shipped)), sandbox.read(written));
     }
-    let hooks: serde_json::Value =
-        serde_json::from_str(&sandbox.read(".cursor/hooks.json")).unwrap();
-    let without_floppy = sandbox
-        .with("PATH", "/nowhere")
-        .command("/bin/sh", &["-c", hooks["hooks"]["sessionStart"][0]["command"].as_str().unwrap()])
-        .output()
-        .unwrap();
-    assert!(
-        without_floppy.status.success()
-            && without_floppy.stdout.is_empty()
-            && without_floppy.stderr.is_empty()
+    assert_eq!(
+        settings(&sandbox, plugin.join("hooks/hooks.json"))["hooks"],
+        settings(&sandbox, ".claude/settings.json")["hooks"]
     );
 }
 

@@ -1,0 +1,108 @@
+//! The brief, at a session's start and again after a compaction.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use floppy_model::count;
+use floppy_ops::read::start;
+use floppy_repo::Origin;
+
+use super::{CONTEXT_BYTES, Hook};
+use crate::capture;
+use crate::host::Compaction;
+use crate::label::LABEL;
+
+const OWED: &str = "brief owed";
+
+impl Hook<'_> {
+    pub(super) fn at_start(&self, say: &dyn Fn(Vec<String>)) {
+        say(vec!["The brief was not ready in time. `floppy start` prints it.".to_owned()]);
+        // What a resumed transcript holds of compactions is past.
+        self.was_compaction_recorded();
+        let brief = self.brief();
+        if self.marks.is_echo(&format!("{:?} {brief:?}", self.event.source)) {
+            tracing::debug!("the same brief was given a moment ago");
+            say(Vec::new());
+        } else {
+            say(brief);
+        }
+    }
+
+    pub(super) fn before_compaction(&self) {
+        match self.dialect.compaction {
+            Compaction::Restarts => self.marks.forget(),
+            Compaction::Recorded(_) if self.event.trigger.as_deref() == Some("auto") => {
+                tracing::debug!("the host only considers a compaction");
+            }
+            Compaction::Announced | Compaction::Recorded(_) => {
+                self.marks.first(OWED);
+            }
+        }
+    }
+
+    /// Whether the context has lost the brief since the last event. It says so once.
+    pub(super) fn has_lost_brief(&self) -> bool {
+        let was_announced = self.marks.take(OWED);
+        let was_recorded = self.was_compaction_recorded();
+        was_announced || was_recorded
+    }
+
+    /// Looks at what the transcript has gained since the last event.
+    fn was_compaction_recorded(&self) -> bool {
+        let Compaction::Recorded(sign) = self.dialect.compaction else { return false };
+        let Some(path) = &self.event.transcript_path else { return false };
+        let size = path.metadata().map_or(0, |metadata| metadata.len());
+        let Some(from) = self.marks.swap_offset(size) else { return false };
+        from < size && holds(path, from..size, sign).unwrap_or(false)
+    }
+
+    pub(super) fn brief(&self) -> Vec<String> {
+        if self.event.source.as_deref() != Some("resume") {
+            self.marks.forget();
+        }
+        let mut brief = match start::start_within(self.session, Some(self.call.limit / 2)) {
+            Ok(brief) => brief,
+            Err(failure) => {
+                tracing::warn!(reason = failure.message, "there is no brief");
+                return Vec::new();
+            }
+        };
+        let is_auto_memory = self.site.origin() == Origin::AutoMemory
+            || self.site.host_links().iter().any(|link| link.is_wired());
+        if self.dialect.loads_auto_memory && is_auto_memory {
+            brief = brief.without("router");
+        }
+        let last_lines = self.last_lines();
+        let taken: usize = last_lines.iter().map(|line| line.len() + 1).sum();
+        let room = CONTEXT_BYTES.saturating_sub(LABEL.len() + 2 + taken);
+        std::iter::once(brief.within(room).to_string()).chain(last_lines).collect()
+    }
+
+    fn last_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.session.dir().is_some() {
+            let example = self.session.command("search WORDS");
+            lines.push(format!("In a shell, each command needs the folder, as in `{example}`."));
+        }
+        let own = self.seen_session();
+        let waiting =
+            capture::unreviewed_besides(self.site, self.session.environment(), own.as_ref());
+        if waiting > 0 {
+            lines.push(format!(
+                "{}: `floppy capture` lists what may be worth a note.",
+                count(waiting, "unreviewed transcript")
+            ));
+        }
+        lines
+    }
+}
+
+fn holds(path: &Path, bytes: std::ops::Range<u64>, sign: &str) -> io::Result<bool> {
+    const READ_BYTES_MAX: u64 = 64 << 20;
+    let mut file = File::open(path)?;
+    file.seek(SeekFrom::Start(bytes.start))?;
+    let mut gained = Vec::new();
+    file.take((bytes.end - bytes.start).min(READ_BYTES_MAX)).read_to_end(&mut gained)?;
+    Ok(String::from_utf8_lossy(&gained).contains(sign))
+}

@@ -1,0 +1,49 @@
+//! How a host talks to its hooks.
+
+use serde_json::{Value, json};
+
+use crate::transcript::Format;
+
+/// What `hook` must know about the host that sent an event.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dialect {
+    pub(crate) reply: Reply,
+    pub(crate) compaction: Compaction,
+    /// The format of its transcripts, if floppy can read them.
+    pub(crate) transcript: Option<Format>,
+    /// Whether the host puts the router into the context itself when the memory is its auto-memory.
+    pub(crate) loads_auto_memory: bool,
+    /// The element in which the host puts hook output in front of the person's prompt, if it does.
+    pub(crate) prompt_wrapper: Option<&'static str>,
+}
+
+/// Where in a hook's JSON the host looks for context.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reply {
+    /// Under `hookSpecificOutput`, beside the event's name.
+    Nested,
+    /// Under this key at the top.
+    Flat(&'static str),
+}
+
+/// How floppy learns that the host has compacted its context, and so has lost the brief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compaction {
+    /// The host starts the session again.
+    Restarts,
+    /// The host sends an event that takes no context, so the brief goes with the next one.
+    Announced,
+    /// The host announces each compaction that it only considers. A real one puts this text into the transcript.
+    Recorded(&'static str),
+}
+
+impl Reply {
+    pub(crate) fn of(self, event_name: &str, context: &str) -> Value {
+        match self {
+            Self::Nested => json!({
+                "hookSpecificOutput": {"hookEventName": event_name, "additionalContext": context}
+            }),
+            Self::Flat(key) => json!({key: context}),
+        }
+    }
+}
