@@ -65,11 +65,12 @@ fn overfull(editor: &Editor, quota: &Quota) -> Vec<String> {
     let (memory, tree) = (editor.memory(), Tree::new(editor.memory()));
     let is_full = |used: usize, cap: usize| Fill::new(used, cap).band() != Band::Clear;
     let full = tree.indexes().iter().filter(|index| {
-        let (load, chars_max) =
-            (Load::of(index.document().as_str(), usize::MAX), memory.config().index_chars_max());
+        let load = Load::by_host(index.document().as_str());
+        let is_router_full = is_full(load.lines, Load::LINES_MAX)
+            || is_full(load.units, Load::UNITS_MAX)
+            || is_full(load.chars, memory.config().index_chars_max());
         quota.pointers_max().is_some_and(|cap| is_full(index.entries().count(), cap))
-            || index.is_router()
-                && (is_full(load.lines, Load::LINES_MAX) || is_full(load.chars, chars_max))
+            || index.is_router() && is_router_full
     });
     let mut dirs: Vec<String> = full.map(|index| index.path().dir().to_owned()).collect();
     dirs.sort_by(|a, b| b.cmp(a));

@@ -15,6 +15,7 @@ enum Measure {
     Corpus(Option<String>),
     Note(RelPath),
     RouterChars(RelPath),
+    RouterUnits(RelPath),
     RouterLines(RelPath),
     /// The pointers in the index of a folder.
     Pointers(String),
@@ -67,6 +68,8 @@ impl<'a> Budget<'a> {
                 growth.push((Measure::Note(path.clone()), chars));
             }
             growth.push((Measure::RouterChars(path.clone()), chars));
+            let units = unit_count(&splice.text) - unit_count(old);
+            growth.push((Measure::RouterUnits(path.clone()), units));
             growth.push((Measure::RouterLines(path.clone()), lines));
         }
         self.book(growth)
@@ -88,12 +91,15 @@ impl<'a> Budget<'a> {
                 // A first pointer comes after a blank line.
                 let is_first = !is_planned && index.entries().next().is_none();
                 let lines = if is_first { 2 } else { 1 };
-                let chars = if dir == own_dir {
-                    char_count(&pointer.line(dir, line_max))
+                let (chars, units) = if dir == own_dir {
+                    let line = pointer.line(dir, line_max);
+                    (char_count(&line), unit_count(&line))
                 } else {
-                    line_max.cast_signed()
+                    (line_max.cast_signed(), line_max.cast_signed())
                 };
+                let line_ends = lines * unit_count(index.document().text().newline());
                 growth.push((Measure::RouterChars(index.path().clone()), chars + lines));
+                growth.push((Measure::RouterUnits(index.path().clone()), units + line_ends));
                 growth.push((Measure::RouterLines(index.path().clone()), lines));
                 break;
             }
@@ -147,14 +153,11 @@ impl<'a> Budget<'a> {
                 let used = memory.document(path.as_str()).map_or(0, Document::size);
                 Use::new(used, quota.and_then(Quota::note_chars_max))
             }
-            Measure::RouterChars(path) => match self.router(path) {
-                Some(router) => Use::new(router.size(), Some(memory.config().index_chars_max())),
-                None => Use::new(0, None),
-            },
-            Measure::RouterLines(path) => match self.router(path) {
-                Some(router) => Use::new(router.as_str().lines().count(), Some(Load::LINES_MAX)),
-                None => Use::new(0, None),
-            },
+            Measure::RouterChars(path) => {
+                self.router(path, |load| load.chars, memory.config().index_chars_max())
+            }
+            Measure::RouterUnits(path) => self.router(path, |load| load.units, Load::UNITS_MAX),
+            Measure::RouterLines(path) => self.router(path, |load| load.lines, Load::LINES_MAX),
             Measure::Pointers(dir) => {
                 let index = self.context.tree().index_of(dir);
                 let used = index.map_or(0, |index| index.entries().count());
@@ -163,10 +166,19 @@ impl<'a> Budget<'a> {
         }
     }
 
-    fn router(&self, path: &RelPath) -> Option<&Document> {
-        let index = self.context.tree().index(path.as_str())?;
-        if index.is_router() { Some(index.document()) } else { None }
+    /// Any other file has no such ceiling.
+    fn router(&self, path: &RelPath, used: fn(Load) -> usize, ceiling: usize) -> Use {
+        match self.context.tree().index(path.as_str()) {
+            Some(index) if index.is_router() => {
+                Use::new(used(Load::by_host(index.document().as_str())), Some(ceiling))
+            }
+            _ => Use::new(0, None),
+        }
     }
+}
+
+fn unit_count(text: &str) -> isize {
+    text.encode_utf16().count().cast_signed()
 }
 
 fn char_count(text: &str) -> isize {

@@ -73,7 +73,7 @@ impl Config {
         self.get("agents_memory_dir").unwrap_or("~/agents_memory")
     }
 
-    /// The most characters of a `MEMORY.md` that the host loads.
+    /// The most characters that a `MEMORY.md` may have, which leaves a margin below what the host loads.
     pub fn index_chars_max(&self) -> usize {
         self.number("index_chars_max", 24_500)
     }

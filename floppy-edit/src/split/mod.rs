@@ -24,15 +24,15 @@ const POINTERS_USUAL: usize = 40;
 #[derive(Clone, Copy)]
 struct Target {
     pointers: usize,
-    /// For a router, the most characters that the host loads.
+    /// For a router, its `index_chars_max`.
     chars_max: Option<usize>,
 }
 
 impl Target {
     fn is_met(self, text: &str, pointers: usize) -> bool {
         let is_loaded = |chars_max: usize| {
-            let load = Load::of(text, chars_max);
-            [(load.chars, chars_max), (load.lines, Load::LINES_MAX), (load.bytes, Load::BYTES_MAX)]
+            let load = Load::by_host(text);
+            [(load.chars, chars_max), (load.lines, Load::LINES_MAX), (load.units, Load::UNITS_MAX)]
                 .iter()
                 .all(|(used, cap)| used * 4 <= cap * 3)
         };

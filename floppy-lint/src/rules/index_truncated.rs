@@ -1,7 +1,7 @@
 //! The `index-truncated` rule.
 
-use floppy_index::Load;
-use floppy_model::{Thousands, count};
+use floppy_index::{Index, Load};
+use floppy_model::count;
 use floppy_quota::{Band, Fill};
 
 use super::phrases::some_of;
@@ -12,10 +12,10 @@ rule! {
     /// Finds a `MEMORY.md` that is longer than the host loads.
     ///
     /// # Why it matters
-    /// Claude Code loads the first 200 lines or `index_chars_max` characters and drops the
-    /// rest, so the newest pointers are the first that the agent never sees. Over 96% of either
-    /// limit is a warning. So is more than 25,000 bytes, the limit as the host's documentation
-    /// gives it.
+    /// Claude Code loads the first 200 lines or 25,000 UTF-16 units and drops the rest, so the
+    /// newest pointers are the first that the agent never sees. An emoji is two units and a CR is
+    /// one. Frontmatter and HTML comments do not count. More than `index_chars_max` characters is
+    /// an error too, which leaves a margin. Over 96% of any of these limits is a warning.
     ///
     /// # How to fix
     /// Run `floppy index split`, which moves pointers into sub-indexes and keeps one line for
@@ -23,52 +23,81 @@ rule! {
     IndexTruncated = "index-truncated", floppy: Error, plain: Error
 }
 
+/// One measure of a router against its limit.
+struct Limit {
+    unit: &'static str,
+    fill: Fill,
+    name: &'static str,
+}
+
+const HOST: &str = "what the host loads";
+
 fn check(context: &Context, report: &mut Report) {
-    let chars_max = context.memory().config().index_chars_max();
     let is_plain = context.memory().layout().is_plain();
-    let routers = context
-        .focused_tree()
-        .indexes()
-        .iter()
-        .filter(|index| index.is_router() && (is_plain || index.path().depth() == 0));
-    for index in routers {
-        let document = index.document();
-        let load = Load::of(document.as_str(), chars_max);
-        let fills = [
-            ("characters", Fill::new(load.chars, chars_max)),
-            ("lines", Fill::new(load.lines, Load::LINES_MAX)),
-        ];
-        let (unit, fill) = std::cmp::max_by_key(fills[0], fills[1], |(_, fill)| fill.percent());
-        let finding = if let Some(cut) = load.cut {
-            let lost = context.focused_tree().past(index, cut);
-            let unseen = count(load.lines + 1 - document.text().position(cut).line, "line");
-            let notes = match lost.len() {
-                0 => String::new(),
-                number => format!(
-                    ", with {}: {}",
-                    count(number, "note"),
-                    some_of(lost.iter().map(|path| path.as_str()))
-                ),
-            };
-            let message = format!(
-                "the host stops loading here, as the {unit} are at {fill}; the agent never sees the last {unseen}{notes}"
-            );
-            report.at(document, document.text().line_span(cut), message)
-        } else if fill.band() == Band::Near {
-            report
-                .in_file(index.path(), format!("the {unit} are at {fill} of what the host loads"))
-                .mild_if(true)
-        } else if load.bytes > Load::BYTES_MAX {
-            let message = format!(
-                "it is {} bytes, and the host's documentation says that it loads 25 KB",
-                Thousands(load.bytes)
-            );
-            report.in_file(index.path(), message).mild_if(true)
-        } else {
-            continue;
-        };
-        finding.run_next("index split", "").measuring(unit, fill.used);
+    for index in context.focused_tree().indexes() {
+        if index.is_router() && (is_plain || index.path().depth() == 0) {
+            check_router(context, index, report);
+        }
     }
+}
+
+fn check_router(context: &Context, index: &Index, report: &mut Report) {
+    let document = index.document();
+    let chars_max = context.memory().config().index_chars_max();
+    let load = Load::by_host(document.as_str());
+    let lines = Limit { unit: "lines", fill: Fill::new(load.lines, Load::LINES_MAX), name: HOST };
+    let units =
+        Limit { unit: "UTF-16 units", fill: Fill::new(load.units, Load::UNITS_MAX), name: HOST };
+    let chars = Limit {
+        unit: "characters",
+        fill: Fill::new(load.chars, chars_max),
+        name: "`index_chars_max`",
+    };
+    let mut limit = fuller(&units, &lines);
+    if load.cut.is_none() {
+        limit = fuller(&chars, limit);
+    }
+    let Limit { unit, fill, name } = limit;
+    let message = format!("the {unit} are at {fill} of {name}");
+    let finding = if let Some(cut) = load.cut {
+        let lost = what_is_lost(context, index, cut);
+        let message = format!(
+            "the host stops loading here, as the {unit} are at {fill}; the agent never sees {lost}"
+        );
+        report.at(document, cut..document.text().line_span(cut).end, message)
+    } else if let Some(past) = Load::of(document.as_str(), chars_max).cut {
+        report.at(document, document.text().line_span(past), message)
+    } else if fill.band() == Band::Near {
+        report.in_file(index.path(), message).mild_if(true)
+    } else {
+        return;
+    };
+    // Both measures of size are one subject, or a router that shrinks from one to the other would count as a new fault.
+    let (subject, used) =
+        if *unit == lines.unit { ("lines", load.lines) } else { ("size", load.units) };
+    finding.run_next("index split", "").measuring(subject, used);
+}
+
+fn fuller<'a>(one: &'a Limit, other: &'a Limit) -> &'a Limit {
+    std::cmp::max_by_key(one, other, |limit| {
+        (limit.fill.band() == Band::Over, limit.fill.percent())
+    })
+}
+
+fn what_is_lost(context: &Context, index: &Index, cut: usize) -> String {
+    let text = index.document().text();
+    let lines = text.as_str()[cut..].trim_end().lines().count();
+    let part = match (text.line_span(cut).start == cut, lines) {
+        (true, _) => format!("the last {}", count(lines, "line")),
+        (false, 0 | 1) => "the rest of this line".to_owned(),
+        (false, _) => format!("the rest of this line and {} more", lines - 1),
+    };
+    let notes = context.focused_tree().past(index, cut);
+    if notes.is_empty() {
+        return part;
+    }
+    let names = some_of(notes.iter().map(|path| path.as_str()));
+    format!("{part}, with {}: {names}", count(notes.len(), "note"))
 }
 
 #[cfg(test)]
@@ -90,14 +119,40 @@ mod tests {
         );
     }
 
+    fn router(text: String) -> Vec<String> {
+        check(IndexTruncated, &format!("=== MEMORY.md\n{text}"))
+    }
+
     #[test]
-    fn near_a_limit_or_past_the_documented_bytes_is_a_warning() {
-        let router = |text: String| check(IndexTruncated, &format!("=== MEMORY.md\n{text}"));
+    fn near_a_limit_is_a_warning() {
         assert!(router("x\n".repeat(192)).is_empty());
         assert_eq!(
             router("x\n".repeat(193)),
             ["warning MEMORY.md: the lines are at 193 of 200 (97%) of what the host loads"]
         );
-        assert!(router("я".repeat(12_501))[0].starts_with("warning MEMORY.md: it is 25,002 bytes"));
+    }
+
+    #[test]
+    fn bytes_and_comments_are_no_fault() {
+        assert!(router("語".repeat(20_000)).is_empty());
+        assert!(router(format!("<!--\n{}-->\nx\n", "y".repeat(30_000))).is_empty());
+    }
+
+    #[test]
+    fn only_the_hosts_own_limit_is_called_a_cut() {
+        let ending = |text: String| {
+            let found = router(text).concat();
+            assert!(found.starts_with("error MEMORY.md:"), "{found}");
+            found.rsplit_once("»: ").unwrap().1.to_owned()
+        };
+        assert_eq!(
+            ending("x".repeat(25_000) + "\n"),
+            "the characters are at 25,001 of 24,500 (103%) of `index_chars_max`"
+        );
+        assert_eq!(
+            ending(format!("{}\n", "😀".repeat(100)).repeat(126)),
+            "the host stops loading here, as the UTF-16 units are at 25,325 of 25,000 (102%); the agent never sees the last 2 lines"
+        );
+        assert!(ending("x".repeat(30_005)).ends_with("never sees the rest of this line"));
     }
 }

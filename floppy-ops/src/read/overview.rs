@@ -40,12 +40,16 @@ pub fn overview(session: &Session) -> Result<Overview, Failure> {
     let mut lines = vec![format!("Notes   {}, {size} characters", Thousands(findings.notes()))];
     if let Some(router) = memory.router() {
         let chars_max = memory.config().index_chars_max();
-        let load = Load::of(router.as_str(), chars_max);
-        lines.push(format!(
+        let load = Load::by_host(router.as_str());
+        let mut line = format!(
             "Router  {} lines, {} characters",
             Fill::new(load.lines, Load::LINES_MAX),
             Fill::new(load.chars, chars_max)
-        ));
+        );
+        if load.units > load.chars {
+            line += &format!(", {} UTF-16 units", Fill::new(load.units, Load::UNITS_MAX));
+        }
+        lines.push(line);
     }
     lines.push(format!("Lint    {}", findings.tally()));
     let firsts: Vec<&Diagnostic> = findings.kinds().map(|kind| &kind[0]).collect();

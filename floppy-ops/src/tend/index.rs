@@ -26,6 +26,9 @@ struct IndexLine {
     pointers_max: Option<usize>,
     chars: usize,
     chars_max: Option<usize>,
+    /// UTF-16 units, which the host counts.
+    units: usize,
+    units_max: Option<usize>,
     lines: usize,
     lines_max: Option<usize>,
     /// The first line that the host does not load.
@@ -41,7 +44,7 @@ pub fn tree(session: &Session) -> Result<Indexes, Failure> {
     let mut indexes = Vec::new();
     for visit in snapshot.tree().walk() {
         let document = visit.index.document();
-        let load = Load::of(document.as_str(), chars_max);
+        let load = Load::by_host(document.as_str());
         let mut line = IndexLine {
             path: document.path().clone(),
             depth: visit.depth,
@@ -50,6 +53,8 @@ pub fn tree(session: &Session) -> Result<Indexes, Failure> {
             pointers_max,
             chars: load.chars,
             chars_max: None,
+            units: load.units,
+            units_max: None,
             lines: load.lines,
             lines_max: None,
             cut_line: None,
@@ -57,6 +62,7 @@ pub fn tree(session: &Session) -> Result<Indexes, Failure> {
         // The host loads only a router, so only that has these limits.
         if visit.reachable && visit.depth == 0 {
             line.chars_max = Some(chars_max);
+            line.units_max = Some(Load::UNITS_MAX);
             line.lines_max = Some(Load::LINES_MAX);
             line.cut_line = load.cut.map(|cut| document.text().position(cut).line);
         }
@@ -78,6 +84,10 @@ impl fmt::Display for Indexes {
             let pointers = against(index.pointers, index.pointers_max);
             let chars = against(index.chars, index.chars_max);
             write!(f, "{:width$}  pointers {pointers}, characters {chars}", name(index))?;
+            // Only emoji and CRLF make the units outrun the characters.
+            if let Some(cap) = index.units_max.filter(|_| index.units > index.chars) {
+                write!(f, ", UTF-16 units {}", Fill::new(index.units, cap))?;
+            }
             if let Some(cap) = index.lines_max {
                 write!(f, ", lines {}", Fill::new(index.lines, cap))?;
             }
@@ -133,7 +143,7 @@ pub fn split(session: &Session, half: Option<&str>) -> Result<Edited<Split>, Fai
         }
         let tree = Tree::new(editor.memory());
         for index in dirs.iter().filter_map(|dir| tree.index_of(dir)) {
-            let load = Load::of(index.document().as_str(), usize::MAX);
+            let load = Load::by_host(index.document().as_str());
             split.summary += &format!(
                 "{} has {}, {}, {}.\n",
                 index.path(),

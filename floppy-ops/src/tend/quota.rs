@@ -65,8 +65,8 @@ pub fn ceilings(session: &Session) -> Result<Ceilings, Failure> {
         fullest_index: None,
     };
     if let Some(router) = memory.router() {
-        ceilings.router =
-            Some(Measure::new(router.path(), router.size(), Some(config.index_chars_max())));
+        let chars = floppy_index::Load::by_host(router.as_str()).chars;
+        ceilings.router = Some(Measure::new(router.path(), chars, Some(config.index_chars_max())));
     }
     if let Some(location) = site.status_location(StatusFile::Project)
         && let Some(text) = snapshot.status(&location)

@@ -143,14 +143,19 @@ impl<'a> Page<'a> {
         let mut loads = Vec::new();
         if let Some(router) = self.memory.router() {
             let cap = config.index_chars_max();
-            let load = Load::of(router.as_str(), cap);
+            let load = Load::by_host(router.as_str());
+            let mut fills =
+                vec![("lines", load.lines, Load::LINES_MAX), ("characters", load.chars, cap)];
+            if load.units > load.chars {
+                fills.push(("UTF-16 units", load.units, Load::UNITS_MAX));
+            }
             let masked = mask_secrets(router.as_str());
             let (loaded, lost) = masked.split_at(load.cut.unwrap_or(masked.len()));
             loads.push(json!({
                 "name": ROUTER_FILE,
                 "loaded": loaded,
                 "lost": lost,
-                "fills": [["lines", load.lines, Load::LINES_MAX], ["characters", load.chars, cap]],
+                "fills": fills,
             }));
         }
         for (location, text) in &self.statuses {
