@@ -35,6 +35,8 @@ pub(crate) struct Excerpt {
     /// The whole fault, in its file.
     pub(crate) span: Range<usize>,
     pub(crate) position: Position,
+    /// Just past the whole fault.
+    pub(crate) end: Position,
     pub(crate) text: String,
     pub(crate) marked: Range<usize>,
 }
@@ -58,6 +60,14 @@ impl Diagnostic {
     fn identity(&self) -> (&'static str, Severity, Option<&Location>, &str) {
         let subject = self.measure.as_ref().map_or(&self.message, |(subject, _)| subject);
         (self.rule, self.severity, self.location(), subject)
+    }
+
+    /// Its message and its next step, for a format that has one place for text.
+    pub(crate) fn with_help(&self) -> String {
+        match &self.help {
+            Some(help) => format!("{}\nhelp: {help}", self.message),
+            None => self.message.clone(),
+        }
     }
 
     /// The rule that found it.

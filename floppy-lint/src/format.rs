@@ -1,9 +1,7 @@
 //! Findings for a terminal, for GitHub Actions and as SARIF.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use floppy_model::{Location, ROUTER_FILE, RelPath, Thousands, count};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::json;
+use floppy_model::{Location, Thousands, count};
 
 use crate::report::safe;
 use crate::{Diagnostic, Findings, Linter, Severity};
@@ -106,48 +104,15 @@ impl<'a> Printer<'a> {
             format!(
                 "::{} {properties}::{}\n",
                 diagnostic.severity.as_str(),
-                data(&with_help(diagnostic))
+                data(&diagnostic.with_help())
             )
         };
         findings.diagnostics().iter().map(command).collect()
     }
 
-    /// A SARIF 2.1.0 log, with the manual page of each of `linter`'s rules.
+    /// A SARIF 2.1.0 log that GitHub code scanning takes, with the manual page of each of `linter`'s rules.
     pub fn sarif(&self, findings: &Findings, linter: &Linter) -> String {
-        const RESERVED: &AsciiSet =
-            &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
-        let rules = linter.rules().map(|rule| {
-            let page = rule.explanation();
-            json!({
-                "id": rule.name(),
-                "shortDescription": {"text": page.lines().next().unwrap_or(rule.name())},
-                "help": {"text": page, "markdown": page},
-            })
-        });
-        // Code scanning drops a result with no file, so one about the whole memory goes to its router.
-        let router = Location::Memory(RelPath::fixed(ROUTER_FILE));
-        let results = findings.diagnostics().iter().map(|diagnostic| {
-            let path = (self.path)(diagnostic.location().unwrap_or(&router));
-            json!({
-                "ruleId": diagnostic.rule,
-                "level": diagnostic.severity,
-                "message": {"text": with_help(diagnostic)},
-                "locations": [{"physicalLocation": {
-                    "artifactLocation": {"uri": utf8_percent_encode(&path, RESERVED).to_string()},
-                    "region": {
-                        "startLine": diagnostic.line().unwrap_or(1),
-                        "startColumn": diagnostic.column().unwrap_or(1),
-                    },
-                }}],
-            })
-        });
-        let driver = json!({"name": "floppy", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules)});
-        let log = json!({
-            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": Vec::from_iter(results)}],
-        });
-        format!("{log:#}\n")
+        format!("{:#}\n", crate::sarif::log(findings, linter, &self.path))
     }
 
     fn snippet(&self, diagnostic: &Diagnostic) -> String {
@@ -181,12 +146,6 @@ impl<'a> Printer<'a> {
             None => rendered,
         }
     }
-}
-
-fn with_help(diagnostic: &Diagnostic) -> String {
-    diagnostic
-        .help()
-        .map_or(diagnostic.message.clone(), |help| format!("{}\nhelp: {help}", diagnostic.message))
 }
 
 #[cfg(test)]

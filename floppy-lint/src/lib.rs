@@ -40,6 +40,7 @@ mod offer;
 mod report;
 mod rule;
 mod rules;
+mod sarif;
 #[cfg(test)]
 mod testing;
 

@@ -156,8 +156,9 @@ fn excerpt(text: &Text, shown: &str, span: Range<usize>) -> Excerpt {
     let ellipsis = |cut: bool| if cut { "…" } else { "" };
     let lead = format!("{}{lead}", ellipsis(from > line.start));
     Excerpt {
-        span,
         position: text.position(start),
+        end: text.position(span.end),
+        span,
         marked: lead.len()..lead.len() + marked.len(),
         text: format!("{lead}{marked}{trail}{}", ellipsis(to < line.end)),
     }

@@ -31,6 +31,33 @@ Checked 2 notes: 1 error.
 }
 
 #[test]
+#[cfg(unix)]
+fn sarif_names_the_real_file_from_the_top_of_the_repository() {
+    let sandbox = with_memory("");
+    sandbox.write("docs/my notes/a.md", "[[gone]]\n");
+    std::os::unix::fs::symlink("my notes", sandbox.dir.join("docs/link")).unwrap();
+    let log = sandbox.at("docs").run(&["lint", "--dir", "link", "--format", "sarif"]).json();
+    let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "docs/my%20notes/a.md");
+}
+
+#[test]
+fn index_and_lint_agree_on_where_the_host_cuts_and_a_split_mends_it() {
+    let sandbox = with_memory("");
+    let mut router = String::new();
+    for number in 0..150 {
+        sandbox.write(format!("v/n{number:03}.md"), format!("Fact {number}.\n"));
+        router += &format!("- [N](n{number:03}.md) {}\n", "😀".repeat(92));
+    }
+    sandbox.write("v/MEMORY.md", router);
+    let index = &sandbox.json(&["index", "--dir", "v"])["indexes"][0];
+    assert_eq!((&index["units"], &index["cut_line"]), (&29_999.into(), &126.into()));
+    sandbox.run(&["lint", "--dir", "v"]).exits(1).says("MEMORY.md:126").says("UTF-16 units");
+    sandbox.ok(&["index", "split", "--dir", "v"]);
+    sandbox.ok(&["lint", "--dir", "v"]).never_says("index-truncated");
+}
+
+#[test]
 fn json_says_which_root_a_path_is_from() {
     let sandbox = with_memory("=== lost.md +\n");
     sandbox.write("docs/statuses/NOW.md", "x".repeat(12_000));

@@ -137,12 +137,14 @@ impl<'a> Linted<'a> {
     /// The findings in `format`. Nothing in them needs masking.
     pub fn render(&self, format: Format) -> String {
         let site = self.site;
-        let in_repository = |location: &Location| match RelPath::below(
-            site.project().root(),
-            &site.path_of(location),
-        ) {
-            Some(path) => path.to_string(),
-            None => location.to_string(),
+        let in_repository = |location: &Location| {
+            // GitHub cannot show a finding in a file that is named through a symlink.
+            let named = site.path_of(location);
+            let paths = [floppy_repo::real_path(&named), named];
+            match paths.iter().find_map(|path| RelPath::below(site.project().root(), path)) {
+                Some(path) => path.to_string(),
+                None => location.to_string(),
+            }
         };
         let for_reader = |location: &Location| {
             let path = site.display(location);
