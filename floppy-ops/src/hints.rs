@@ -69,6 +69,22 @@ impl From<Error> for Failure {
             Error::Io { .. } if error.is_read_only_file() => {
                 (Kind::Io, "if it may be changed, make it writable with `chmod u+w`")
             }
+            Error::StateReadOnly { .. } => (
+                Kind::Io,
+                "in a host's sandbox, use floppy's MCP tools, which run outside it; `floppy setup codex`, run outside it too, lets Codex's sandbox write there. Otherwise make the folder writable, or set XDG_STATE_HOME",
+            ),
+            Error::TrustReadOnly(_) => (
+                Kind::Io,
+                "run this outside the host's sandbox; otherwise make the folder writable, or set XDG_STATE_HOME",
+            ),
+            Error::GitReadOnly(_) => (
+                Kind::Io,
+                "in a host's sandbox, commit with the MCP tool `wrap`, which runs outside it, or run this outside the sandbox; otherwise make the folder writable",
+            ),
+            Error::Io { .. } if error.is_forbidden() => (
+                Kind::Io,
+                "check the permissions of that path; if a host's sandbox guards it, run this outside the sandbox",
+            ),
             Error::Occupied(_) => (Kind::Refused, "move it out of the way, and try again"),
             _ => (
                 Kind::Io,

@@ -22,10 +22,8 @@ pub(crate) fn write(
         ));
     }
     if !session.is_dry_run() {
-        std::fs::write(&path, text).map_err(|source| Error::Io {
-            action: "write",
-            path,
-            source,
+        std::fs::write(&path, text).map_err(|source| {
+            Error::Io { action: "write", path, source }.blame_state(session.environment())
         })?;
     }
     Ok(file.display().to_string())

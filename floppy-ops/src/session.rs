@@ -144,11 +144,24 @@ impl Session {
 
     /// Logs reads for a command that has done its work even if the log cannot be written.
     pub fn log_heat(&self, site: &Site, slugs: &[&str]) {
-        if !self.dry_run
-            && let Err(error) = site.log_heat(self.today(), slugs)
-        {
-            self.notice(format!("the read was not logged as heat: {error}"));
+        if self.dry_run {
+            return;
         }
+        match site.log_heat(self.today(), slugs) {
+            Ok(()) => {}
+            // In a host's sandbox every read would bring the same notice, and nobody there can act on it.
+            Err(error @ (Error::StateReadOnly { .. } | Error::GitReadOnly(_))) => {
+                tracing::debug!(%error, "the read was not logged as heat");
+            }
+            Err(error) => self.notice(format!("the read was not logged as heat: {error}")),
+        }
+    }
+
+    /// A path for a file that a person or an agent fills in. Its folder is created, unless this is a dry run.
+    pub(crate) fn draft_path(&self, name: &str) -> Result<PathBuf, Failure> {
+        let site = self.site()?;
+        let dir = if self.dry_run { site.state_path() } else { site.state_dir()? };
+        Ok(dir.join(name))
     }
 
     /// Grants what the repository asks for, for a command that implies it, and names each claim.

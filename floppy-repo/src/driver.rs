@@ -40,7 +40,8 @@ impl Site {
     /// Sets the driver up in this clone alone. It changes no tracked file.
     pub fn install_merge_driver(&self, holder: &Holder) -> Result<(), Error> {
         let Some(dir) = holder.project.common_dir() else { return Ok(()) };
-        add_lines(&dir.join("info/attributes"), &self.merge_attributes(holder))?;
+        add_lines(&dir.join("info/attributes"), &self.merge_attributes(holder))
+            .map_err(Error::blame_git_dir)?;
         // A driver that cannot start would leave one side in place with no markers, so git's own is the last resort.
         let program =
             self.environment.program.to_string_lossy().replace('\'', r"'\''").replace('%', "%%");

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use floppy_lint::LevelsError;
 use floppy_model::{Location, ROUTER_FILE, Unreadable};
 
+use crate::Environment;
 use crate::lock_owner::Owner;
 
 /// The action of an [`Error::Io`] that stands for a file whose owner has made it read-only.
@@ -79,6 +80,20 @@ pub enum Error {
         /// The system's reason.
         source: io::Error,
     },
+    /// floppy's state folder may not be written, as in a host's sandbox. Nothing was changed.
+    #[error("floppy's state folder {} cannot be written, so nothing was changed: {source}", .dir.display())]
+    StateReadOnly {
+        /// The state folder.
+        dir: PathBuf,
+        /// The write that was refused.
+        source: Box<Error>,
+    },
+    /// The record of what is trusted may not be written, as in a host's sandbox.
+    #[error("floppy's record of trust cannot be changed from here: {0}")]
+    TrustReadOnly(#[source] Box<Error>),
+    /// A repository's git folder may not be written, as in a host's sandbox.
+    #[error("the git folder cannot be written from here: {0}")]
+    GitReadOnly(#[source] Box<Error>),
     /// Another writer kept the lock for too long.
     #[error("another floppy has been writing to this memory for {0} seconds")]
     Busy(u64),
@@ -128,6 +143,36 @@ impl Error {
     pub fn is_read_only_file(&self) -> bool {
         matches!(self, Self::Io { action: CHANGE_READ_ONLY, .. })
     }
+
+    /// Whether the system forbids what was tried. Sandboxes say so in different ways: `EROFS` on
+    /// Linux, `EPERM` on macOS and `EACCES` elsewhere.
+    pub fn is_forbidden(&self) -> bool {
+        use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        matches!(self, Self::Io { source, .. } if matches!(source.kind(), PermissionDenied | ReadOnlyFilesystem))
+    }
+
+    /// [`Error::StateReadOnly`], if this is a forbidden write in floppy's state folder.
+    ///
+    /// It is for a step that comes before any change.
+    pub fn blame_state(self, environment: &Environment) -> Self {
+        let dir = &environment.state_dir;
+        match &self {
+            Self::Io { path, .. } if self.is_forbidden() && path.starts_with(dir) => {
+                Self::StateReadOnly { dir: dir.clone(), source: Box::new(self) }
+            }
+            _ => self,
+        }
+    }
+
+    /// [`Error::GitReadOnly`], if this write in a git folder was forbidden.
+    pub(crate) fn blame_git_dir(self) -> Self {
+        if self.is_forbidden() { Self::GitReadOnly(Box::new(self)) } else { self }
+    }
+
+    /// [`Error::TrustReadOnly`], if this write to the record of trust was forbidden.
+    pub(crate) fn blame_trust(self) -> Self {
+        if self.is_forbidden() { Self::TrustReadOnly(Box::new(self)) } else { self }
+    }
 }
 
 /// Names the action and the file in a system error.
@@ -138,5 +183,25 @@ pub(crate) trait At<T> {
 impl<T> At<T> for io::Result<T> {
     fn at(self, action: &'static str, path: &Path) -> Result<T, Error> {
         self.map_err(|source| Error::Io { action, path: path.to_owned(), source })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem, StorageFull};
+
+    use super::*;
+
+    #[test]
+    fn the_state_folder_is_blamed_only_for_a_forbidden_write_inside_it() {
+        let environment = Environment::new(Path::new("/app"), Path::new("/home"));
+        let is_blamed = |path: &Path, kind: io::ErrorKind| {
+            let error = Err::<(), _>(kind.into()).at("open", path).unwrap_err();
+            matches!(error.blame_state(&environment), Error::StateReadOnly { .. })
+        };
+        let inside = environment.state_dir.join("locks/a.lock");
+        assert!(is_blamed(&inside, ReadOnlyFilesystem) && is_blamed(&inside, PermissionDenied));
+        assert!(!is_blamed(&inside, StorageFull));
+        assert!(!is_blamed(Path::new("/app/a.md"), ReadOnlyFilesystem));
     }
 }

@@ -45,7 +45,8 @@ impl Site {
             .append(true)
             .create(true)
             .open(&path)
-            .at("open", &path)?;
+            .at("open", &path)
+            .map_err(|error| error.blame_state(&self.environment))?;
         // Appending is safe without the lock. It only keeps two rotations apart, so nobody waits for it.
         let may_rotate = file.try_lock().is_ok();
         let mut bytes = Vec::new();
@@ -91,7 +92,8 @@ impl Site {
 
     /// Hides a pattern from git in this clone alone, so that no tracked file changes.
     pub fn exclude(&self, pattern: &str) -> Result<(), Error> {
-        let file = self.project.common_dir().map(|dir| dir.join("info/exclude"));
-        file.map_or(Ok(()), |file| crate::files::add_lines(&file, &[pattern.to_owned()]))
+        let Some(dir) = self.project.common_dir() else { return Ok(()) };
+        crate::files::add_lines(&dir.join("info/exclude"), &[pattern.to_owned()])
+            .map_err(Error::blame_git_dir)
     }
 }

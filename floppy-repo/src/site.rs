@@ -274,7 +274,9 @@ impl Site {
 
     /// This memory's folder for what must be kept. It is created.
     pub fn state_dir(&self) -> Result<PathBuf, Error> {
-        create_private_dir(&self.state_path()).map(|()| self.state_path())
+        let dir = self.state_path();
+        create_private_dir(&dir).map_err(|error| error.blame_state(&self.environment))?;
+        Ok(dir)
     }
 
     /// This memory's folder for what can be rebuilt. It is created.

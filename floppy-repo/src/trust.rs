@@ -171,10 +171,11 @@ impl Trust {
         }
         let all: BTreeSet<&Claim> = self.granted().iter().chain(&lacking).collect();
         files::replace(&self.file, format!("{:#}\n", serde_json::json!(all)).as_bytes())
+            .map_err(Error::blame_trust)
     }
 
     pub(crate) fn revoke(&self) -> Result<(), Error> {
-        files::replace(&self.file, b"[]\n")
+        files::replace(&self.file, b"[]\n").map_err(Error::blame_trust)
     }
 
     /// A record that cannot be read grants nothing.

@@ -16,7 +16,7 @@ pub struct Turn {
 impl Turn {
     pub(crate) fn take(git_dir: &Path, patience: Duration) -> Result<Self, Error> {
         let path = git_dir.join("floppy.turn");
-        let file = File::create(&path).at("create", &path)?;
+        let file = File::create(&path).at("create", &path).map_err(Error::blame_git_dir)?;
         let begun = Instant::now();
         loop {
             match file.try_lock() {

@@ -80,7 +80,9 @@ impl WrapLock {
     pub fn release(&self) -> Result<Option<Owner>, Error> {
         let owner = self.owner();
         match fs::remove_dir_all(&self.dir) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error).at("remove", &self.dir),
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(error).at("remove", &self.dir).map_err(Error::blame_git_dir)
+            }
             _ => Ok(owner),
         }
     }

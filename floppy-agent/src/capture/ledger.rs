@@ -119,7 +119,9 @@ impl<'a> Ledger<'a> {
         // This creates the folder above the ledger, for its owner alone.
         self.site.state_dir()?;
         let path = self.file(transcript);
-        self.write(&path, &new).map_err(|source| Error::Io { action: "write", path, source })
+        self.write(&path, &new).map_err(|source| {
+            Error::Io { action: "write", path, source }.blame_state(self.site.environment())
+        })
     }
 
     fn write(&self, path: &Path, entry: &Entry) -> std::io::Result<()> {

@@ -29,6 +29,8 @@ mod model;
 mod privacy;
 #[cfg(unix)]
 mod pulling;
+#[cfg(unix)]
+mod read_only;
 mod reading;
 #[cfg(unix)]
 mod recovery;
@@ -38,6 +40,8 @@ mod searching;
 mod stores;
 mod syncing;
 mod tending;
+#[cfg(unix)]
+mod unprivileged;
 mod workspace;
 mod writing;
 

@@ -6,6 +6,7 @@ use std::os::unix::process::CommandExt;
 
 use floppy_testing::Run;
 
+use crate::unprivileged::Unprivileged;
 use crate::{MEMORY, with_memory};
 
 #[test]
@@ -43,31 +44,14 @@ fn confirm_reads_the_note_only_once_it_has_the_lock() {
 
 #[test]
 fn a_folder_that_cannot_be_written_stops_a_move_before_it_begins() {
-    const NOBODY: u32 = 65534;
     let sandbox = with_memory("");
-    // Root may write anywhere, so it runs a copy of the binary as another user.
-    let is_root = sandbox.dir.metadata().unwrap().uid() == 0;
-    let binary = sandbox.top.join("floppy");
-    fs::copy(env!("CARGO_BIN_EXE_floppy"), &binary).unwrap();
-    if is_root {
-        let owner = format!("{NOBODY}:{NOBODY}");
-        assert!(sandbox.command("chown", &["-R", &owner, ".."]).status().unwrap().success());
-    }
-    let run = |arguments: &[&str]| {
-        // The shell starts it, as a file that this process has just written may still be busy.
-        let mut command =
-            sandbox.command("sh", &[&["-c", "exec ../floppy \"$@\"", "sh"], arguments].concat());
-        if is_root {
-            command.uid(NOBODY).gid(NOBODY);
-        }
-        Run::from(command.output().unwrap())
-    };
+    let user = Unprivileged::new(&sandbox);
     let folder = sandbox.dir.join(".agent-memory/api");
     fs::set_permissions(&folder, Permissions::from_mode(0o555)).unwrap();
     let before = sandbox.snapshot(MEMORY);
-    run(&["mv", "retries", "--half", "root"]).exits(1).complains("api");
+    user.run(&["mv", "retries", "--half", "root"]).exits(1).complains("api");
     assert_eq!(sandbox.snapshot(MEMORY), before);
-    run(&["add", "unrelated", "-d", "Something else"]).exits(0);
+    user.run(&["add", "unrelated", "-d", "Something else"]).exits(0);
     fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
 }
 

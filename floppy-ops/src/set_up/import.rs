@@ -224,7 +224,7 @@ fn write_for_review(
         let file = match file {
             Some(file) => file.to_owned(),
             // Outside the work tree, since these facts may be personal.
-            None => site.state_dir()?.join("import.toml"),
+            None => session.draft_path("import.toml")?,
         };
         let is_pending = |fact: &Fact| fact.is_approved() && !known.contains(fact);
         let is_spent =

@@ -172,7 +172,7 @@ pub fn draft(session: &Session, proposal: &Proposal) -> Result<PathBuf, Failure>
         _ => notes.first().map(|note| note.body().to_owned()).unwrap_or_default(),
     };
     // One name for each place in the list, so that a refused text can be found and drafts do not pile up.
-    let file = session.site()?.state_dir()?.join(format!("consolidate-{}.md", proposal.number));
+    let file = session.draft_path(&format!("consolidate-{}.md", proposal.number))?;
     review_file::write(session, &file, &floppy_text::mask_secrets(&body), |_| true)
         .map(PathBuf::from)
 }

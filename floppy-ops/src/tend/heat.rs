@@ -31,7 +31,14 @@ pub fn record(session: &Session, arguments: &[String]) -> Result<Logged, Failure
     }
     let site = session.site()?;
     if !session.is_dry_run() {
-        site.log_heat(session.today(), &logged)?;
+        match site.log_heat(session.today(), &logged) {
+            // The log is started only where git can be told to ignore it, which a sandbox prevents.
+            Err(error @ floppy_repo::Error::GitReadOnly(_)) => {
+                session.notice(format!("not logged: {error}"));
+                logged.clear();
+            }
+            other => other?,
+        }
     }
     Ok(Logged { logged: logged.into_iter().map(str::to_owned).collect(), skipped })
 }

@@ -111,7 +111,9 @@ pub fn check_out(session: &Session, target: Target) -> Result<Checkout, Failure>
     let name = format!("draft-{}-{}", std::process::id(), note.path().file_name());
     let file = site.state_dir()?.join(name);
     if let Err(source) = std::fs::write(&file, note.as_str()) {
-        return Err(Error::Io { action: "write", path: file, source }.into());
+        return Err(Error::Io { action: "write", path: file, source }
+            .blame_state(session.environment())
+            .into());
     }
     Ok(Checkout { file, rev: note.rev(), path: note.path().clone() })
 }

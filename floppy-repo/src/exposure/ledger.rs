@@ -77,7 +77,11 @@ impl Site {
         let written = file.and_then(|mut file| file.write_all(format!("\n{lines}").as_bytes()));
         // Where the git folder cannot be written, only a note that was shared depends on the record.
         let takes_shared_note = shared_changes.iter().any(|(_, change)| change.after().is_none());
-        if takes_shared_note { written.at("write", &ledger) } else { Ok(()) }
+        if takes_shared_note {
+            written.at("write", &ledger).map_err(Error::blame_git_dir)
+        } else {
+            Ok(())
+        }
     }
 
     fn marks_of(&self, path: &RelPath, bytes: &[u8]) -> Vec<String> {

@@ -54,9 +54,10 @@ pub struct Applied {
 impl Site {
     /// Waits for the lock of each folder of the memory, then settles any write that was interrupted.
     pub fn writer(&self) -> Result<Writer<'_>, Error> {
+        let locks = Locks::of(self).map_err(|error| error.blame_state(&self.environment))?;
         let mut writer = Writer {
             site: self,
-            locks: Mutex::new(Locks::of(self)?),
+            locks: Mutex::new(locks),
             journal: Journal::at(&self.state_path()),
             recovered: Vec::new(),
         };
@@ -100,7 +101,8 @@ impl Writer<'_> {
             changes.iter().map(|change| real_path(&self.site.path_of(change.location()))).collect();
         let targets = || targets.iter().map(PathBuf::as_path);
         self.site.require_checked_out(targets())?;
-        self.locks.lock().unwrap_or_else(PoisonError::into_inner).cover(targets())?;
+        let covered = self.locks.lock().unwrap_or_else(PoisonError::into_inner).cover(targets());
+        covered.map_err(|error| error.blame_state(&self.site.environment))?;
         let id = self.journal.next_id();
         let mut steps = Vec::new();
         for (number, change) in changes.iter().enumerate() {
@@ -167,7 +169,7 @@ impl Writer<'_> {
         if let Err(error) = stage() {
             // If this fails too, the record stays and the next writer tries again.
             self.roll_back(record, State::Staging).ok();
-            return Err(error);
+            return Err(error.blame_state(&self.site.environment));
         }
         self.finish(record).map_err(|error| Error::Unfinished(Box::new(error)))
     }
