@@ -33,10 +33,19 @@ await Promise.all([
   call("add", { slug: "port", description: "Staging listens on 5433" }, /created/),
 ]);
 await call("search", { query: "staging" }, /5433/);
+await call("search", { query: "staging", evidence: "measured", limit: "5" }, /No note matches/);
 const read = await call("read", { notes: ["port"] }, /rev (\w{12})/);
 await call("edit", { note: "port", rev: read, description: "Staging listens on 6543" }, /changed/);
 const moved = await call("move_or_remove", { note: "port", slug: "staging-port" }, /rev (\w{12})/);
 await call("move_or_remove", { note: "staging-port", remove: true, rev: moved }, /removed/);
+write("db.py", "PORT = 5433\n");
+await call("add", { slug: "db-port", description: "The port is fixed in code", cite: ["db.py"] }, /created/);
+write("db.py", "PORT = 6543\n");
+git("add", "db.py");
+git("commit", "--quiet", "--message", "Move the port");
+await call("verify", {}, /db\.py: changed/);
+const confirmed = await call("verify", { note: "db-port", confirm: true }, /rev (\w{12})/);
+await call("edit", { note: "db-port", rev: confirmed, body: "No variable sets it." }, /changed/);
 await call("now", { action: "set", section: "Next", text: "Ship it." }, /changed/);
 const said = { type: "user", message: { content: "We never deploy on Fridays, whatever the reason." } };
 write("../day.jsonl", `${JSON.stringify(said)}\n`);

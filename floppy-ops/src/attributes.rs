@@ -2,7 +2,8 @@
 
 use floppy_edit::{Fields, Whereabouts};
 use floppy_model::{
-    Citation, Date, Evidence, Memory, NoteType, RelPath, Scope, ScopeName, days_between,
+    Citation, Date, DateError, Evidence, Memory, NoteType, RelPath, Scope, ScopeName, days_between,
+    parse_date,
 };
 
 use crate::transaction::refuse_secrets;
@@ -102,6 +103,15 @@ fn scope(session: &Session, name: ScopeName) -> Result<Scope, Failure> {
         let hint = "set `workplace_key` in .floppy/config";
         Failure::new(FailureKind::Config, "this workplace has no name", hint)
     })
+}
+
+/// A day in any certain spelling, or `today`.
+pub fn parse_day(text: &str) -> Result<Date, DateError> {
+    if text.trim().eq_ignore_ascii_case("today") {
+        Ok(floppy_repo::today())
+    } else {
+        parse_date(text)
+    }
 }
 
 /// The host, the session's id and the line. A source is never a path, which would name a machine.

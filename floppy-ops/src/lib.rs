@@ -29,6 +29,7 @@ pub mod write;
 mod attributes;
 mod editing;
 mod failure;
+mod halves;
 mod hints;
 mod outcome;
 mod refusal;
@@ -36,7 +37,7 @@ mod review_file;
 mod session;
 mod transaction;
 
-pub use attributes::{Attributes, split_source};
+pub use attributes::{Attributes, parse_day, split_source};
 pub use editing::Edited;
 pub use failure::{Failure, FailureKind};
 pub use outcome::{Outcome, safe_json, safe_text, shell_word};

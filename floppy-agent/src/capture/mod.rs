@@ -72,6 +72,9 @@ impl Candidate {
     }
 }
 
+/// How many candidates a digest has, unless another number is asked for.
+pub const USUAL_LIMIT: std::num::NonZeroUsize = std::num::NonZeroUsize::new(20).unwrap();
+
 /// The `limit` likeliest moments of what is `named`, or of all that the hooks have seen. `whole` includes what is marked as done.
 pub fn capture(
     session: &Session,

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use floppy_consolidate::{Decision, Kind, Proposal, Verdict};
-use floppy_ops::tend::consolidate;
+use floppy_ops::tend::consolidate::{self, Answers};
 use floppy_ops::{Failure, Session};
 
 use crate::input;
@@ -15,7 +15,7 @@ pub(crate) struct ConsolidateArgs {
     /// Only proposals with a note in this half (a top-level folder of notes)
     half: Option<String>,
     /// The most proposals
-    #[arg(short = 'n', long, value_name = "N", default_value = "10")]
+    #[arg(short = 'n', long, value_name = "N", default_value_t = consolidate::USUAL_LIMIT)]
     limit: NonZeroUsize,
     /// Write them to a TOML file, to be answered there
     #[arg(long, value_name = "FILE", group = "answers")]
@@ -42,13 +42,10 @@ impl ConsolidateArgs {
         if let Some(file) = &self.apply {
             return ui.show(consolidate::apply_file(session, file));
         }
-        let approved = self.approve.into_iter().map(|id| (id, Verdict::Approve));
-        let answers: Vec<_> =
-            approved.chain(self.decline.into_iter().map(|id| (id, Verdict::Decline))).collect();
+        let Self { approve, decline, reason, .. } = self;
+        let answers = Answers { approve, decline, reason, ..Answers::default() };
         if !answers.is_empty() {
-            let mut decisions = consolidate::decisions(session, &answers)?;
-            decisions.iter_mut().for_each(|decision| decision.reason.clone_from(&self.reason));
-            return ui.show(consolidate::apply(session, &decisions));
+            return ui.show(consolidate::answer(session, &answers));
         }
         if self.review && !input::is_at_terminal() {
             return Err(Failure::usage(

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 
 use clap::builder::PossibleValuesParser;
 use floppy_model::{Date, Evidence, NoteType, ScopeName};
-use floppy_ops::Session;
 use floppy_ops::read::show::Heat;
 use floppy_ops::read::{history, links, search, show, start, status};
+use floppy_ops::{Session, parse_day};
 use floppy_report::Part;
 use floppy_search::Query;
 
-use super::values::{AtArg, date, evidence, note_type};
+use super::values::{AtArg, evidence, note_type};
 use crate::progress::Progress;
 use crate::ui::{Finish, Ui};
 
@@ -80,10 +80,10 @@ pub(crate) struct SearchArgs {
     #[arg(long, value_parser = evidence(), ignore_case = true)]
     evidence: Option<Evidence>,
     /// Only with an as_of on this day or later
-    #[arg(long, value_name = "DATE", value_parser = date)]
+    #[arg(long, value_name = "DATE", value_parser = parse_day)]
     since: Option<Date>,
     /// Only with an as_of on this day or earlier
-    #[arg(long, value_name = "DATE", value_parser = date)]
+    #[arg(long, value_name = "DATE", value_parser = parse_day)]
     until: Option<Date>,
     /// Include the notes of other machines and workplaces
     #[arg(long)]

@@ -1,8 +1,8 @@
 //! The values that several commands' flags share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use floppy_model::{Date, Evidence, NoteType, ScopeName, parse_date};
-use floppy_ops::{Attributes, Failure};
+use floppy_model::{Date, Evidence, NoteType, ScopeName};
+use floppy_ops::{Attributes, Failure, parse_day};
 
 use crate::input;
 
@@ -33,7 +33,7 @@ pub(crate) struct FieldArgs {
     #[arg(long, value_parser = evidence(), ignore_case = true)]
     evidence: Option<Evidence>,
     /// The day on which the fact was checked [default for a new note: today]
-    #[arg(long, value_name = "DATE", value_parser = date)]
+    #[arg(long, value_name = "DATE", value_parser = parse_day)]
     as_of: Option<Date>,
     /// Code that the fact rests on; when it changes, the note is marked
     #[arg(long, value_name = "PATH[:LINES]")]
@@ -97,9 +97,4 @@ impl FieldArgs {
             },
         ))
     }
-}
-
-/// A day in any certain spelling, or `today`.
-pub(super) fn date(text: &str) -> Result<Date, floppy_model::DateError> {
-    if text == "today" { Ok(floppy_repo::today()) } else { parse_date(text) }
 }

@@ -5,7 +5,7 @@ use floppy_edit::Revision;
 use floppy_ops::write::edit::{Links, Target};
 use floppy_ops::write::now::Change;
 use floppy_ops::write::{add, edit, now, undo, wrap};
-use floppy_ops::{Attributes, Failure, Session};
+use floppy_ops::{Attributes, Session};
 use floppy_repo::StatusFile;
 
 use super::values::{FieldArgs, PlaceArgs};
@@ -71,7 +71,7 @@ pub(crate) enum Write {
         /// A session's .jsonl file, or OpenCode's database or export; without it, those that the hooks have seen
         transcript: Option<std::path::PathBuf>,
         /// The most candidates
-        #[arg(short = 'n', long, value_name = "N", default_value = "20")]
+        #[arg(short = 'n', long, value_name = "N", default_value_t = capture::USUAL_LIMIT)]
         limit: std::num::NonZeroUsize,
         /// Mark the transcripts as reviewed, as far as the last digest read them
         #[arg(long)]
@@ -229,14 +229,9 @@ impl EditArgs {
             .map(|[old, new]| (old.clone(), new.clone()))
             .collect();
         revision.everywhere = self.all;
-        if revision != Revision::default() || attributes != Attributes::default() {
+        let may_open_editor = self.editor || input::is_at_terminal();
+        if edit::is_change(&revision, &attributes) || !may_open_editor {
             return ui.show(edit::edit(session, self.note.target(), revision, &attributes));
-        }
-        if !self.editor && !input::is_at_terminal() {
-            return Err(Failure::usage(
-                "no change was given",
-                "use `--append`, `--replace`, `--body`, `-d` or another field",
-            ));
         }
         let checkout = edit::check_out(session, self.note.target())?;
         input::open_editor(&checkout.file)?;

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use floppy_model::{Memory, Note, clip, days_between, one_line};
-use floppy_search::{Found, Graph, Hit, Query, Searcher};
+use floppy_model::{File, Memory, Note, ScopeName, clip, days_between, one_line};
+use floppy_repo::Entry;
+use floppy_search::{Filter, Found, Graph, Hit, Query, Searcher};
 use floppy_text::mask_secrets;
 use serde::Serialize;
 
 use super::show::standing;
+use crate::halves::require_half;
 use crate::{Failure, Outcome, Session};
 
 /// The hits of a search, best first.
@@ -47,6 +49,7 @@ pub fn search(
         return Err(Failure::usage("the query is empty", "give the words that a note would use"));
     }
     let workspace = session.workspace()?;
+    check_filter(session, &query.filter)?;
     if !options.elsewhere {
         query.filter.place = Some(workspace.site().place());
     }
@@ -61,6 +64,30 @@ pub fn search(
         expand(session, session.snapshot()?.memory(), &query, &mut hits);
     }
     Ok(Searched { hits })
+}
+
+/// Refuses a filter that no note could ever meet, since "no note matches" would then mislead.
+fn check_filter(session: &Session, filter: &Filter) -> Result<(), Failure> {
+    let workspace = session.workspace()?;
+    let layout = workspace.site().layout();
+    if let (Some(since), Some(until)) = (filter.since, filter.until)
+        && since > until
+    {
+        let message = format!("no day is both since {since} and until {until}");
+        return Err(Failure::usage(message, "swap the two, or leave one out"));
+    }
+    if let Some(scope) = &filter.scope
+        && layout.is_plain()
+        && scope.parse() != Ok(ScopeName::Project)
+    {
+        let message = format!("a plain folder has no `{scope}` scope");
+        return Err(Failure::usage(message, "leave it out; all its notes are in `project`"));
+    }
+    let Some(half) = &filter.half else { return Ok(()) };
+    if let Some(past) = session.past() {
+        return require_half(layout, past.memory().files().iter().map(File::path), half, "note");
+    }
+    require_half(layout, workspace.listing().entries().iter().map(Entry::path), half, "note")
 }
 
 fn shown(session: &Session, found: Found) -> Vec<ShownHit> {

@@ -1,6 +1,7 @@
 //! `consolidate`.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use floppy_consolidate::{
@@ -11,8 +12,12 @@ use floppy_model::{Memory, Note, Text, Thousands, count};
 use floppy_repo::{Site, Snapshot};
 use serde::Serialize;
 
+use crate::halves::require_half;
 use crate::outcome::write_lines;
 use crate::{Edited, Failure, FailureKind, Outcome, Session, Written, review_file};
+
+/// How many proposals are listed, unless another number is asked for.
+pub const USUAL_LIMIT: NonZeroUsize = NonZeroUsize::new(10).unwrap();
 
 /// The proposals, best first.
 #[derive(Debug, Serialize)]
@@ -58,13 +63,11 @@ pub fn list(
     let mut options = options(session, site, &snapshot);
     options.half = half.map(|half| half.trim_matches('/').to_owned());
     options.limit = limit;
-    let pass = propose(memory, &options);
-    if let Some(half) = half
-        && pass.notes == 0
-    {
-        let message = format!("no project note is in a half named `{half}`");
-        return Err(Failure::not_found(message, "`floppy quota` lists the halves"));
+    if let Some(half) = half {
+        let shared = memory.notes().filter(|note| note.scope().is_corpus());
+        require_half(memory.layout(), shared.map(|note| note.path()), half, "project note")?;
     }
+    let pass = propose(memory, &options);
 
     let mut proposed = Proposed { pass, plan: None, operation: None };
     let proposals = &proposed.pass.proposals;
@@ -128,27 +131,52 @@ pub fn apply_file(session: &Session, file: &Path) -> Result<Decided, Failure> {
     apply(session, &decisions)
 }
 
-/// A decision with no text on the proposal that now has this id.
-pub fn decisions(
-    session: &Session,
-    answers: &[(String, Verdict)],
-) -> Result<Vec<Decision>, Failure> {
+/// Answers to proposals, by their ids.
+#[derive(Clone, Debug, Default)]
+pub struct Answers {
+    /// Those to apply.
+    pub approve: Vec<String>,
+    /// Those to decline.
+    pub decline: Vec<String>,
+    /// The merged or rewritten text.
+    pub body: Option<String>,
+    /// The merged or rewritten note's description.
+    pub description: Option<String>,
+    /// Why they are declined.
+    pub reason: Option<String>,
+}
+
+impl Answers {
+    /// Whether no proposal is answered.
+    pub fn is_empty(&self) -> bool {
+        self.approve.is_empty() && self.decline.is_empty()
+    }
+}
+
+/// Applies the answers to the proposals that now have these ids.
+pub fn answer(session: &Session, answers: &Answers) -> Result<Decided, Failure> {
     let snapshot = session.snapshot()?;
-    let memory = snapshot.memory();
     let options = options(session, session.site()?, &snapshot);
-    let ids: Vec<&str> = answers.iter().map(|(id, _)| id.as_str()).collect();
-    let proposals = find_proposals(memory, &options, &ids);
+    let approved = answers.approve.iter().map(|id| (id.as_str(), Verdict::Approve));
+    let declined = answers.decline.iter().map(|id| (id.as_str(), Verdict::Decline));
+    let verdicts: Vec<(&str, Verdict)> = approved.chain(declined).collect();
+    let ids: Vec<&str> = verdicts.iter().map(|(id, _)| *id).collect();
+    let proposals = find_proposals(snapshot.memory(), &options, &ids);
     let mut decisions = Vec::new();
-    for (id, verdict) in answers {
+    for (id, verdict) in verdicts {
         let Some(proposal) = proposals.get(id) else {
             return Err(Failure::not_found(
                 format!("no proposal has the id `{id}`; its notes may have changed since"),
                 "`floppy consolidate` lists them, each with its id",
             ));
         };
-        decisions.push(Decision::new(proposal, *verdict));
+        let mut decision = Decision::new(proposal, verdict);
+        decision.body.clone_from(&answers.body);
+        decision.description.clone_from(&answers.description);
+        decision.reason.clone_from(&answers.reason);
+        decisions.push(decision);
     }
-    Ok(decisions)
+    apply(session, &decisions)
 }
 
 /// Applies the approved decisions as one operation, and records the declined ones.

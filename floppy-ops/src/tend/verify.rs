@@ -32,6 +32,8 @@ struct Checked {
     citations: Vec<Cited>,
     /// The paths in its backticks that were once tracked and are now gone.
     gone: BTreeSet<RelPath>,
+    /// Its new rev, if it was confirmed.
+    rev: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -54,6 +56,7 @@ impl Checked {
             path: note.path().clone(),
             citations: citations.map(Cited::new).collect(),
             gone: deleted.named_in(note, site.project()),
+            rev: None,
         }
     }
 
@@ -115,12 +118,13 @@ pub fn confirm(session: &Session, name: Option<&str>) -> Result<Verified, Failur
     let label = format!("verify {} --confirm", name.unwrap_or("all"));
     // The citations are read under the lock, or a renewal would undo a `--cite` made meanwhile.
     let renewed = session.edit(&label, |site, editor| {
-        let verified = check(site, editor.memory(), name, &deleted)?;
-        for note in verified.notes.iter().filter(|note| name.is_some() || note.has_drifted()) {
+        let mut verified = check(site, editor.memory(), name, &deleted)?;
+        for note in verified.notes.iter_mut().filter(|note| name.is_some() || note.has_drifted()) {
             let mut revision = Revision::default();
             revision.fields.cites = Some(note.renewed_citations()?);
             revision.fields.as_of = Some(session.today());
             editor.revise(&note.path, &revision)?;
+            note.rev = editor.memory().note(note.path.as_str()).map(|note| note.rev());
         }
         Ok(verified)
     })?;
@@ -185,7 +189,13 @@ impl fmt::Display for Verified {
             note.fmt(f)?;
         }
         if self.confirmed {
-            return self.written.fmt(f);
+            self.written.fmt(f)?;
+            for note in &self.notes {
+                if let Some(rev) = &note.rev {
+                    writeln!(f, "{} is at rev {rev}.", note.path)?;
+                }
+            }
+            return Ok(());
         }
         let checked = count(self.checked, "note");
         match self.notes.iter().filter(|note| note.needs_reading()).count() {

@@ -16,6 +16,7 @@ use crate::{Attributes, Edited, Failure, Session, shell_word};
 pub struct Added {
     slug: String,
     path: RelPath,
+    rev: String,
     neighbours: Vec<Neighbour>,
 }
 
@@ -68,6 +69,7 @@ pub fn add(
         |note, memory| Added {
             slug: note.slug().to_owned(),
             path: note.path().clone(),
+            rev: note.rev(),
             neighbours: neighbours(session, workspace, memory, &note),
         },
     )
@@ -115,6 +117,7 @@ fn neighbours(
 
 impl fmt::Display for Added {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} is at rev {}.", self.path, self.rev)?;
         for Neighbour { slug, description, linked, clash, command, .. } in &self.neighbours {
             write!(f, "{} {slug}", if *linked { "linked:" } else { "near:  " })?;
             if let Some(description) = description {

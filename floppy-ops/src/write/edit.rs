@@ -63,6 +63,11 @@ impl Target<'_> {
     }
 }
 
+/// Whether these ask for any change.
+pub fn is_change(revision: &Revision, attributes: &Attributes) -> bool {
+    *revision != Revision::default() || *attributes != Attributes::default()
+}
+
 /// Changes a note's text, its fields or its folder.
 pub fn edit(
     session: &Session,
@@ -70,6 +75,10 @@ pub fn edit(
     mut revision: Revision,
     attributes: &Attributes,
 ) -> Result<Edited<Resulting>, Failure> {
+    if !is_change(&revision, attributes) {
+        let hint = "give a text to append or to replace, or a new body, description or other field";
+        return Err(Failure::usage("no change was given", hint));
+    }
     let fields = attributes.fields(session)?;
     let destination = attributes.destination(session)?;
     session.edit(&format!("edit {}", target.name), |site, editor| {

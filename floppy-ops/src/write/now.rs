@@ -21,9 +21,17 @@ pub struct Status {
     text: Option<String>,
 }
 
+/// A status file as a change leaves it.
+#[derive(Debug, Serialize)]
+pub struct Changed {
+    #[serde(flatten)]
+    size: Size,
+    rev: String,
+}
+
 /// A status file against its cap.
 #[derive(Debug, Serialize)]
-pub struct Size {
+struct Size {
     #[serde(flatten)]
     location: Location,
     chars: usize,
@@ -75,7 +83,7 @@ pub fn change(
     section: &str,
     change: &Change,
     if_rev: Option<&str>,
-) -> Result<Edited<Size>, Failure> {
+) -> Result<Edited<Changed>, Failure> {
     let (site, location) = locate(session, which)?;
     let transaction = session.begin()?;
     let current = site.read(&location)?;
@@ -86,7 +94,7 @@ pub fn change(
         Change::Remove => status::remove(&old, section),
     }?;
     let current_rev = rev(current.as_ref());
-    if if_rev.is_some_and(|known| known != current_rev) && loses_a_line(old.as_str(), &new) {
+    if if_rev.is_some_and(|known| known.trim() != current_rev) && loses_a_line(old.as_str(), &new) {
         let message = format!(
             "this would replace text in {location}, which is at rev {current_rev}:\n{}",
             old.as_str()
@@ -111,11 +119,8 @@ pub fn change(
     if fill.band() != Band::Clear {
         warnings.push(Warning::Text(format!("the status file is nearly full; {remedy}")));
     }
-    Ok(Edited {
-        written,
-        warnings,
-        detail: Size { location, chars: fill.used, chars_max: fill.cap },
-    })
+    let size = Size { location, chars: fill.used, chars_max: fill.cap };
+    Ok(Edited { written, warnings, detail: Changed { size, rev: rev(Some(&new.into())) } })
 }
 
 fn loses_a_line(old: &str, new: &str) -> bool {
@@ -138,8 +143,10 @@ impl fmt::Display for Status {
 
 impl Outcome for Status {}
 
-impl fmt::Display for Size {
+impl fmt::Display for Changed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Its characters are at {}.", Fill::new(self.chars, self.chars_max))
+        let Size { location, chars, chars_max } = &self.size;
+        writeln!(f, "{location} is at rev {}.", self.rev)?;
+        writeln!(f, "Its characters are at {}.", Fill::new(*chars, *chars_max))
     }
 }
