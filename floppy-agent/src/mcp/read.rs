@@ -40,8 +40,9 @@ pub(super) struct Search {
     #[serde(rename = "type")]
     note_type: Option<Word<NoteType>>,
     evidence: Option<Word<Evidence>>,
-    /// Earliest as_of
+    /// Earliest as_of date
     since: Option<String>,
+    /// Latest
     until: Option<String>,
     /// Other machines' too
     #[serde(default)]

@@ -17,7 +17,7 @@ pub(super) enum Request {
     /// The brief to begin a session with: what needs attention, git, status and the index.
     #[schemars(extend("effect" = Effect::Reads))]
     Start(read::Start),
-    /// Find notes by what they say.
+    /// Find notes by what they say. Each hit has its evidence and age.
     #[schemars(extend("effect" = Effect::Reads))]
     Search(read::Search),
     /// Open notes, each with its rev. A half's name gives its index.
@@ -126,8 +126,8 @@ mod tests {
             for filler in fillers.as_array().unwrap() {
                 let mut given = needed.clone();
                 // A verbatim text is for its request to judge.
-                for argument in tool.arguments.iter().filter(|(_, schema)| !schema.verbatim) {
-                    given.entry(argument.0).or_insert(filler.clone());
+                for (name, _) in tool.arguments.iter().filter(|(_, schema)| !schema.verbatim) {
+                    given.entry(name).or_insert(filler.clone());
                 }
                 given.insert("unheard_of".to_owned(), filler.clone());
                 assert_eq!(normalize(&tool, given.clone()).as_ref(), Ok(&bare), "{filler}");

@@ -19,7 +19,7 @@ struct Fields {
     #[serde(rename = "type")]
     note_type: Option<Word<NoteType>>,
     evidence: Option<Word<Evidence>>,
-    /// The day it was last checked
+    /// The day the fact was checked
     as_of: Option<String>,
     /// Code it rests on: PATH[:FROM-TO]
     #[serde(default)]
@@ -71,6 +71,7 @@ impl Add {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Edit {
+    /// A slug or path
     note: String,
     rev: Option<String>,
     append: Option<String>,
@@ -107,7 +108,8 @@ fn replacement(
     if let (Some(old), Some(new)) = (old, new) {
         // `None` may become `null` or go, and two blank lines may become one.
         let changes_nothing = old.0 == new.0 || old.is_blank() && new.0.is_empty();
-        if !old.0.is_empty() && !(are_fillers && changes_nothing) {
+        let is_unmeant = old.0.is_empty() || are_fillers && changes_nothing;
+        if !is_unmeant {
             return Ok(Some((old.0, new.0)));
         }
     }
@@ -127,6 +129,7 @@ fn require_rev(target: Target) -> Result<(), Failure> {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct MoveOrRemove {
+    /// A slug or path
     note: String,
     rev: Option<String>,
     /// Its new slug
