@@ -62,7 +62,14 @@ impl Relink<'_> {
     fn memory_after(&self) -> Memory {
         let mut plan = Plan::new();
         for (path, fate) in &self.fates {
-            let Some(note) = self.memory.note(path.as_str()) else { continue };
+            let Some(note) = self.memory.note(path.as_str()) else {
+                // Only the path of an index or an attachment counts, so it may as well be empty.
+                plan.change(path.into(), Some(Vec::new()), None);
+                if let Fate::Moved(to) = fate {
+                    plan.change(to.into(), None, Some(Vec::new()));
+                }
+                continue;
+            };
             match fate {
                 Fate::Moved(to) if is_renamed(self.memory, note, to) => {
                     let text = Frontmatter::set(note.as_str(), "name", to.stem());

@@ -116,7 +116,15 @@ impl Editor<'_> {
 
     /// The pointer that `old` has, as it must read in the index of its new folder.
     fn carried_pointer(&self, old: &Note, to: &RelPath) -> Option<NewPointer> {
-        let tree = Tree::new(self.memory());
+        self.carried_pointer_in(&Tree::new(self.memory()), old, to)
+    }
+
+    pub(crate) fn carried_pointer_in(
+        &self,
+        tree: &Tree,
+        old: &Note,
+        to: &RelPath,
+    ) -> Option<NewPointer> {
         let mut entries = tree
             .listing(old.path())
             .flat_map(|index| index.sole_entries().map(|entry| (index.document(), entry)));
@@ -142,7 +150,7 @@ impl Editor<'_> {
 }
 
 /// The slugs that `heir` takes over from `old`. A private note's name stays out of a shared one.
-fn former_names<'n>(old: &'n Note, heir: &Note) -> Vec<&'n str> {
+pub(crate) fn former_names<'n>(old: &'n Note, heir: &Note) -> Vec<&'n str> {
     if old.scope().is_private() && !heir.scope().is_private() {
         return Vec::new();
     }

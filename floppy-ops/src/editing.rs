@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 use crate::{Failure, Outcome, Refusal, Session, Written, shell_word};
 
 /// The most warnings of one kind.
-const SHOWN: usize = 6;
+pub(crate) const SHOWN: usize = 6;
 
 /// A write, what it gave, and what its author should know.
 #[derive(Debug, Serialize)]

@@ -50,6 +50,10 @@ impl Written {
         Self { dry_run: true, diff: Some(diff), ..Self::planned(plan) }
     }
 
+    pub(crate) fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
     /// Whether no file changes.
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()

@@ -30,6 +30,7 @@
 
 mod absent;
 mod auto_memory;
+mod browser;
 mod changes;
 mod cited;
 mod commit;
@@ -75,6 +76,7 @@ mod workspace;
 mod wrap_lock;
 mod write;
 
+pub use browser::{Browser, Subtree};
 pub use changes::{AGENTS_MARKER, Uncommitted, Watch};
 pub use cited::{CheckedCitation, CitationState, CiteError, DeletedPaths};
 pub use commit::Committed;

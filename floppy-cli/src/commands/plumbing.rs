@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use floppy_agent::{Host, hook, mcp};
-use floppy_ops::Session;
 use floppy_ops::plumbing::commit::Request;
 use floppy_ops::plumbing::lock::Action;
 use floppy_ops::plumbing::store::Migration;
-use floppy_ops::plumbing::{commit, env, link, lock, merge_driver, store};
+use floppy_ops::plumbing::{commit, env, link, lock, memory_tool, merge_driver, store};
+use floppy_ops::{Session, safe_text};
 
 use crate::input;
 use crate::ui::{Finish, Ui};
@@ -16,6 +16,8 @@ use crate::ui::{Finish, Ui};
 pub(crate) enum Plumbing {
     /// Serve the memory over MCP, on stdin and stdout
     Mcp,
+    /// Run one command of the Anthropic API's memory tool, given as JSON on stdin
+    MemoryTool,
     /// Answer a host's event on stdin; it always exits 0
     Hook {
         /// Whose format the event has: claude, codex, copilot, cursor, gemini or opencode
@@ -123,6 +125,7 @@ impl Plumbing {
     pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
         match self {
             Self::Mcp => mcp::serve(session).map(|()| std::process::ExitCode::SUCCESS),
+            Self::MemoryTool => answer_memory_tool(session, ui),
             Self::Hook { host } => {
                 let seconds = std::env::var("FLOPPY_HOOK_SECONDS")
                     .ok()
@@ -179,5 +182,16 @@ impl Plumbing {
             }
             Self::Env => ui.show(env::env(session)),
         }
+    }
+}
+
+/// Standard output is what the model is told, so a failure goes there too.
+fn answer_memory_tool(session: &Session, ui: &Ui) -> Finish {
+    match input::stdin().and_then(|command| memory_tool::run(session, &command)) {
+        Err(failure) if !ui.json => {
+            ui.print(&safe_text(&memory_tool::failure_text(&failure)), true)?;
+            Ok(failure.exit_code().into())
+        }
+        answer => ui.show(answer),
     }
 }

@@ -104,6 +104,7 @@ const EVERY_COMMAND: &[(&str, i32)] = &[
     ("completions bash", 0),
     ("man", 0),
     ("mcp", 0),
+    ("memory-tool", 0),
     ("hook", 0),
     ("lock", 1),
     ("lock acquire", 1),
@@ -167,7 +168,11 @@ fn no_command_shows_a_secret_or_a_control_character() {
         let words = arguments(&words);
         untried.retain(|name| *name != command_name(&words));
         for format in [&[][..], &["--json"]] {
-            let input = if *line == "hook" { start.as_str() } else { "" };
+            let input = match *line {
+                "hook" => start.as_str(),
+                "memory-tool" => r#"{"command": "view", "path": "/memories/bad.md"}"#,
+                _ => "",
+            };
             let run = sandbox.pipe(&[&words, format].concat(), input);
             let run = run.never_says("\x1b").never_says("\u{9b}").never_says(&token()[4..14]);
             if run.code != *code {
@@ -216,6 +221,11 @@ fn with_no_memory_each_command_that_needs_one_says_so_on_stderr() {
             continue;
         }
         let run = sandbox.run(&arguments(&words));
+        // Its standard output is all that the model is told.
+        if *line == "memory-tool" {
+            run.exits(2).says("floppy init");
+            continue;
+        }
         assert_eq!((run.code, run.out.as_str()), (2, ""), "{line}: {}", run.err);
         run.complains("floppy init");
     }

@@ -24,6 +24,8 @@ mod init;
 mod layouts;
 mod lint;
 mod mcp;
+#[cfg(unix)]
+mod memory_tool;
 mod model;
 #[cfg(unix)]
 mod privacy;

@@ -4,6 +4,7 @@
 mod adding;
 mod bodies;
 mod changing;
+mod files;
 mod moving;
 mod splitting;
 mod status;

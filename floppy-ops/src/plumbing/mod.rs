@@ -4,5 +4,6 @@ pub mod commit;
 pub mod env;
 pub mod link;
 pub mod lock;
+pub mod memory_tool;
 pub mod merge_driver;
 pub mod store;

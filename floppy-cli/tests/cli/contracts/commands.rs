@@ -206,6 +206,16 @@ fn plumbing() {
     let line = "merge-driver ../base ../ours ../theirs .agent-memory/MEMORY.md";
     recorder.record(&sandbox, "merge-driver", line);
 
+    for (name, command) in [
+        ("view", json!({"command": "view", "path": "/memories/api"})),
+        ("create", json!({"command": "create", "path": "/memories/a.md", "file_text": "A.\n"})),
+        ("refused", json!({"command": "delete", "path": "/memories/gone.txt"})),
+    ] {
+        let arguments = ["--json", "memory-tool"];
+        let run = sandbox.pipe(&arguments, &command.to_string());
+        recorder.compare(&sandbox, &format!("memory-tool-{name}"), &arguments, &run);
+    }
+
     let sandbox = with_memory("");
     let public = sandbox.bare("public.git");
     let private = sandbox.bare("private.git");
