@@ -97,7 +97,7 @@ impl Sandbox {
     /// An empty git repository with no commit.
     pub fn new(binary: impl Into<PathBuf>) -> Self {
         let keep = tempfile::tempdir().expect("a temporary folder");
-        let top = keep.path().canonicalize().expect("a path that exists");
+        let top = dunce::canonicalize(keep.path()).expect("a path that exists");
         let (dir, home) = (top.join("my_app"), top.join("home"));
         let sandbox = Self {
             dir,
@@ -184,6 +184,11 @@ impl Sandbox {
         command
             .env("PATH", std::env::join_paths(dirs).expect("a valid PATH"))
             .env("HOME", &self.home);
+        if cfg!(windows) {
+            // The first names the home there, and system libraries do not load without the second.
+            command.env("USERPROFILE", &self.home);
+            command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+        }
         command.env("GIT_CONFIG_NOSYSTEM", "1").env("LANG", "C.UTF-8").envs(self.variables.clone());
         command
     }

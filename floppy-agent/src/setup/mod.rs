@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 pub use crate::host::Audience;
-use crate::host::{Host, Obstacle, Situation};
+use crate::host::{Host, Obstacle, Situation, codex_list_skills_once};
 use crate::wiring::{Draft, Part, Server, Wiring};
 
 /// What was wired, and what a person must still do.
@@ -170,6 +170,7 @@ fn put_in(
         }
         part.install(draft)?;
     }
+    codex_list_skills_once(&route.situation, draft)?;
     reasons.dedup();
     Ok(reasons)
 }
@@ -200,6 +201,9 @@ fn take_out(routes: &[Route], others: &[Wiring], draft: &mut Draft) -> Result<()
                 part.remove(draft)?;
             }
         }
+    }
+    for route in routes {
+        codex_list_skills_once(&route.situation, draft)?;
     }
     Ok(())
 }

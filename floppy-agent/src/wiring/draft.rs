@@ -61,6 +61,11 @@ impl<'a> Draft<'a> {
         self.replace(path, if is_blank { None } else { Some(new) })
     }
 
+    /// Whether the file is on disk, and is to go.
+    pub(crate) fn deletes(&self, path: &Path) -> bool {
+        self.files.get(path).is_some_and(|file| file.on_disk.is_some() && file.drafted.is_none())
+    }
+
     /// The files whose text is not the one on disk.
     pub(crate) fn changed(&self) -> Vec<PathBuf> {
         let changed = self.files.iter().filter(|(_, file)| file.is_changed());

@@ -2,9 +2,6 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
-
-use floppy_testing::Run;
 
 use crate::unprivileged::Unprivileged;
 use crate::{MEMORY, with_memory};

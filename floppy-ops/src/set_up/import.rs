@@ -76,7 +76,7 @@ pub fn import(session: &Session, options: &Options) -> Result<Edited<Imported>, 
         }
     };
     if source.format().is_loose() && !options.all {
-        return write_for_review(session, site, &source, options.plan.as_deref());
+        return write_for_review(session, &source, options.plan.as_deref());
     }
     let mut imported = write_notes(session, &source, options.update)?;
     if options.link {
@@ -207,7 +207,6 @@ fn write_notes(
 /// Writes the facts that are new to a file, where a person selects among them.
 fn write_for_review(
     session: &Session,
-    site: &Site,
     source: &Source,
     file: Option<&Path>,
 ) -> Result<Edited<Imported>, Failure> {

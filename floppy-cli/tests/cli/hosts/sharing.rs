@@ -98,6 +98,21 @@ fn codex_is_told_to_list_one_of_two_sets_of_skills() {
 }
 
 #[test]
+fn codexs_switches_follow_the_skills_that_another_host_adds_and_removes_elsewhere() {
+    let sandbox = with_settings();
+    let config = sandbox.home.join(".codex/config.toml");
+    sandbox.ok(&["setup", "codex"]);
+    sandbox.ok(&["setup", "gemini", "--for", "me"]);
+    assert_eq!(sandbox.read(&config).matches("enabled = false").count(), 6);
+
+    sandbox.git(&["init", "--quiet", "../second"]);
+    let second = sandbox.at(sandbox.top.join("second"));
+    second.ok(&["init"]);
+    second.ok(&["setup", "gemini", "--for", "me", "--remove"]);
+    assert!(!sandbox.read(&config).contains("skills"));
+}
+
+#[test]
 fn the_sandbox_stays_open_for_another_project() {
     let sandbox = with_memory("");
     sandbox.git(&["init", "--quiet", "../second"]);

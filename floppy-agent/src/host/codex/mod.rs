@@ -1,16 +1,17 @@
 //! Codex CLI.
 
+mod skills;
+mod trust;
+
 use std::path::{Path, PathBuf};
 
-use floppy_model::count;
 use serde_json::{Map, Value, json};
-use sha2::{Digest, Sha256};
+pub(crate) use skills::list_once as list_skills_once;
 
 use super::dialect::{Compaction, Dialect, Reply};
 use super::profile::{Audience, Obstacle, Profile, Situation};
 use crate::transcript::Format;
-use crate::wiring::{Found, Hooks, Part, Server, Setting, Wiring};
-use crate::wiring::{hooks_in, read_setting, skill_files};
+use crate::wiring::{Hooks, Part, Server, Setting, Wiring, hooks_in, read_setting};
 
 const EVENTS: [(&str, Option<&str>); 3] =
     [("SessionStart", None), ("UserPromptSubmit", None), ("PostToolUse", Some("Bash|apply_patch"))];
@@ -57,10 +58,10 @@ impl Profile for Codex {
         if !has_permission_profile(situation) {
             wiring.parts.extend(writable_roots(situation));
         }
-        if has_skills_twice(situation) {
-            wiring.parts.extend(project_skills_off(situation));
+        if skills::are_doubled(situation) {
+            wiring.parts.extend(skills::switches(situation));
         } else {
-            wiring.retired.extend(project_skills_off(situation));
+            wiring.retired.extend(skills::switches(situation));
         }
         wiring
     }
@@ -72,13 +73,13 @@ impl Profile for Codex {
             let file = user_config(situation);
             obstacles.push(Obstacle::switched_off("every hook", "features.hooks", &file));
         }
-        if situation.audience == Audience::Team && !trusts_project(situation, &config) {
+        if situation.audience == Audience::Team && !trust::covers_project(situation, &config) {
             obstacles.push(Obstacle::new(
                 "Codex reads .codex/ only in a trusted project, and this one is not",
                 "start `codex` here and trust the project",
             ));
         }
-        obstacles.extend(skipped_hooks(situation, &config));
+        obstacles.extend(trust::skipped_hooks(situation, &config));
         obstacles.extend(closed_sandbox(situation));
         obstacles
     }
@@ -167,130 +168,4 @@ fn closed_sandbox(situation: &Situation) -> Option<Obstacle> {
             folders[0], folders[1]
         ),
     ))
-}
-
-/// Codex lists a skill twice if both the home folder and the project have it.
-fn has_skills_twice(situation: &Situation) -> bool {
-    let other = match situation.audience {
-        Audience::Me => situation.root(),
-        Audience::Team => &situation.environment.home,
-    };
-    situation.root() != situation.environment.home
-        && skill_files(&other.join(".agents/skills")).iter().all(|skill| skill.file.exists())
-}
-
-/// Only the person's own config can switch a skill off.
-fn project_skills_off(situation: &Situation) -> Vec<Part> {
-    let mut parts = Vec::new();
-    for skill in skill_files(&situation.root().join(".agents/skills")) {
-        parts.push(Part::Setting(Setting {
-            file: user_config(situation),
-            keys: &["skills", "config"],
-            value: json!({"path": skill.file.to_string_lossy(), "enabled": false}),
-            is_list_item: true,
-            purpose: "Codex lists floppy's skills once, though your home folder and this project both have them",
-            is_needed_elsewhere: false,
-        }));
-    }
-    parts
-}
-
-fn trusts_project(situation: &Situation, config: &Value) -> bool {
-    let level_of =
-        |root: &Path| config["projects"][&*root.to_string_lossy()]["trust_level"].as_str();
-    level_of(situation.root()).or_else(|| level_of(situation.main_root())) == Some("trusted")
-}
-
-fn skipped_hooks(situation: &Situation, config: &Value) -> Option<Obstacle> {
-    let file = match situation.audience {
-        Audience::Me => personal_hooks(situation),
-        // A linked work tree gets the hooks of the main one.
-        Audience::Team => situation.main_root().join(".codex/hooks.json"),
-    };
-    let hooks = hooks_in(&read_setting(&file, &["hooks"]));
-    let is_linked = situation.root() != situation.main_root();
-    if hooks.is_empty() && is_linked && situation.audience == Audience::Team {
-        return Some(Obstacle::new(
-            format!(
-                "Codex takes this work tree's hooks from {}, which lacks floppy's",
-                file.display()
-            ),
-            "run `floppy setup codex` in the main work tree, or merge these files into its branch",
-        ));
-    }
-    let is_skipped = |hook: &&Found| {
-        let state = &config["hooks"]["state"][trust_key(&file, hook)];
-        state["trusted_hash"] != trust_hash(hook) || state["enabled"] == false
-    };
-    let skipped = hooks.iter().filter(is_skipped).count();
-    (skipped > 0).then(|| {
-        Obstacle::new(
-            format!(
-                "Codex skips {} of floppy's without a word, for want of trust",
-                count(skipped, "hook")
-            ),
-            "start `codex` here, and trust and enable them in /hooks",
-        )
-    })
-}
-
-/// The event's name as Codex records it: `session_start` for `SessionStart`.
-fn recorded_event(hook: &Found) -> String {
-    let mut name = String::new();
-    for c in hook.event.chars() {
-        if c.is_ascii_uppercase() && !name.is_empty() {
-            name.push('_');
-        }
-        name.push(c.to_ascii_lowercase());
-    }
-    name
-}
-
-fn trust_key(file: &Path, hook: &Found) -> String {
-    let place = hook.hook_index.unwrap_or_default();
-    format!("{}:{}:{}:{place}", file.display(), recorded_event(hook), hook.entry_index)
-}
-
-/// Codex trusts a hook as it was: a hash of its JSON, with sorted keys and the defaults filled in.
-fn trust_hash(found: &Found) -> String {
-    let mut hook = json!({"async": false, "timeout": 600});
-    for (key, value) in found.hook.as_object().into_iter().flatten() {
-        hook[key] = value.clone();
-    }
-    let mut identity = json!({"event_name": recorded_event(found), "hooks": [hook]});
-    if let Some(matcher) = found.entry.get("matcher") {
-        identity["matcher"] = matcher.clone();
-    }
-    identity.sort_all_objects();
-    let digest = Sha256::digest(identity.to_string());
-    let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("sha256:{hex}")
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::trust_hash;
-    use crate::wiring::hooks_in;
-
-    /// The hashes are those that `hooks/list` of Codex 0.177.3 gives for this command.
-    #[test]
-    fn a_hook_has_the_hash_that_codex_gives_it() {
-        let hook = json!({"type": "command", "command": "floppy hook", "timeout": 10});
-        let mut found = hooks_in(&json!({
-            "SessionStart": [{"hooks": [hook]}],
-            "PostToolUse": [{"matcher": "Bash", "hooks": [hook]}],
-        }));
-        for hook in &mut found {
-            hook.hook["command"] = json!("floppy hook 2>${null-/dev/null}; exit 0");
-        }
-        assert_eq!(
-            found.iter().map(trust_hash).collect::<Vec<_>>(),
-            [
-                "sha256:e04018f04729d71867247a813a70d56ebcf5cb6c2329220c1cda9e3d5c7c3ff7",
-                "sha256:372d37fa006cd741bc1fd9701bd1f7c2d75d04ff77d7cd186d60255eef69cd7b",
-            ]
-        );
-    }
 }
