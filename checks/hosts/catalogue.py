@@ -13,7 +13,7 @@ from hosts.agents.gemini import Gemini
 from hosts.agents.opencode import OpenCode
 from hosts.scenarios.claude import linked_memory, work_tree
 from hosts.scenarios.compaction import compaction
-from hosts.scenarios.doubling import all_hosts, two_routes
+from hosts.scenarios.doubling import all_hosts, only_claude_md, two_routes
 from hosts.scenarios.lifecycle import lifecycle
 from hosts.verdicts import Verdicts
 
@@ -40,6 +40,8 @@ def cases() -> Iterator[Case[Any]]:
         for route in (Route.ME, Route.TEAM):
             yield Case(agent, f"all-for-{route}", partial(all_hosts, route=route, hosts=HOSTS))
         yield Case(agent, "compaction", compaction)
+    for agent in (Claude, OpenCode, Copilot):
+        yield Case(agent, "only-claude-md", only_claude_md)
     yield Case(Claude, "plugin-and-me", partial(two_routes, first=Route.PLUGIN, second=Route.ME))
     yield Case(Claude, "work-tree", work_tree)
     yield Case(Claude, "link", linked_memory)

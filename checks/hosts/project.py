@@ -24,6 +24,11 @@ CITING = Note("weights-round-up", "Carriers bill each started 500 grams", ("--ci
 # Nothing asks for this one, so only the brief brings it.
 UNASKED = Note("depot-hours", "倉庫は日曜日に閉まる <毎週>")
 
+LESSON = (
+    "The customs export failed because the broker only takes files in Latin-1, "
+    "so always convert the manifest before sending it."
+)
+
 # The status makes the brief almost as long as a hook's may be, so a host that cuts it is caught.
 STATUS_LINES = [
     f"- Van {number} has its new scanner, and its driver has tried it on a whole round."

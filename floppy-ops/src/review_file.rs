@@ -23,7 +23,8 @@ pub(crate) fn write(
     }
     if !session.is_dry_run() {
         std::fs::write(&path, text).map_err(|source| {
-            Error::Io { action: "write", path, source }.blame_state(session.environment())
+            Error::Io { action: "write", path, source }
+                .blame_state(&session.environment().state_dir)
         })?;
     }
     Ok(file.display().to_string())

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use floppy_lint::LevelsError;
 use floppy_model::{Location, ROUTER_FILE, Unreadable};
 
-use crate::Environment;
 use crate::lock_owner::Owner;
 
 /// The action of an [`Error::Io`] that stands for a file whose owner has made it read-only.
@@ -154,11 +153,10 @@ impl Error {
     /// [`Error::StateReadOnly`], if this is a forbidden write in floppy's state folder.
     ///
     /// It is for a step that comes before any change.
-    pub fn blame_state(self, environment: &Environment) -> Self {
-        let dir = &environment.state_dir;
+    pub fn blame_state(self, state_dir: &Path) -> Self {
         match &self {
-            Self::Io { path, .. } if self.is_forbidden() && path.starts_with(dir) => {
-                Self::StateReadOnly { dir: dir.clone(), source: Box::new(self) }
+            Self::Io { path, .. } if self.is_forbidden() && path.starts_with(state_dir) => {
+                Self::StateReadOnly { dir: state_dir.to_owned(), source: Box::new(self) }
             }
             _ => self,
         }
@@ -194,12 +192,12 @@ mod tests {
 
     #[test]
     fn the_state_folder_is_blamed_only_for_a_forbidden_write_inside_it() {
-        let environment = Environment::new(Path::new("/app"), Path::new("/home"));
+        let state_dir = Path::new("/home/.local/state/floppy");
         let is_blamed = |path: &Path, kind: io::ErrorKind| {
             let error = Err::<(), _>(kind.into()).at("open", path).unwrap_err();
-            matches!(error.blame_state(&environment), Error::StateReadOnly { .. })
+            matches!(error.blame_state(state_dir), Error::StateReadOnly { .. })
         };
-        let inside = environment.state_dir.join("locks/a.lock");
+        let inside = state_dir.join("locks/a.lock");
         assert!(is_blamed(&inside, ReadOnlyFilesystem) && is_blamed(&inside, PermissionDenied));
         assert!(!is_blamed(&inside, StorageFull));
         assert!(!is_blamed(Path::new("/app/a.md"), ReadOnlyFilesystem));

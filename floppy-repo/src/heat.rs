@@ -46,7 +46,7 @@ impl Site {
             .create(true)
             .open(&path)
             .at("open", &path)
-            .map_err(|error| error.blame_state(&self.environment))?;
+            .map_err(|error| error.blame_state(&self.environment.state_dir))?;
         // Appending is safe without the lock. It only keeps two rotations apart, so nobody waits for it.
         let may_rotate = file.try_lock().is_ok();
         let mut bytes = Vec::new();

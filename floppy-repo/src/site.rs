@@ -275,7 +275,7 @@ impl Site {
     /// This memory's folder for what must be kept. It is created.
     pub fn state_dir(&self) -> Result<PathBuf, Error> {
         let dir = self.state_path();
-        create_private_dir(&dir).map_err(|error| error.blame_state(&self.environment))?;
+        create_private_dir(&dir).map_err(|error| error.blame_state(&self.environment.state_dir))?;
         Ok(dir)
     }
 

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import ClassVar
@@ -31,8 +32,10 @@ class Agent(ABC):
     routes: ClassVar[tuple[Route, ...]] = (Route.ME, Route.TEAM)
     # The name of the file in which its users keep a repository's instructions.
     instructions: ClassVar[str] = "AGENTS.md"
-    # Whether it may skip hooks, even when headless, until a person has trusted them.
-    needs_trust: ClassVar[bool] = False
+    # The routes on which a headless session can show what a lack of trust does.
+    trust_routes: ClassVar[tuple[Route, ...]] = ()
+    # Whether it shows the model what an MCP server says about itself.
+    gets_server_instructions: ClassVar[bool] = True
     # Matches one entry in its list of skills. The group is the skill's name.
     skill_entry: ClassVar[str]
 
@@ -73,6 +76,10 @@ class Agent(ABC):
     def discover(self, tools: list[str]) -> list[Reply]:
         """What a script must begin with to see and call floppy's tools."""
         return []
+
+    def overflow(self) -> Reply:
+        """A reply that makes the host compact, and go on with the script."""
+        return replace(self.shell("true"), context_tokens=3_000_000)
 
     def offered_tools(self, session: Session) -> list[str]:
         """The full name of each tool on offer, in a session that began with `discover`."""

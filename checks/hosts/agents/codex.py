@@ -6,10 +6,10 @@ import shlex
 import tomllib
 from pathlib import Path
 
-from hosts.agents import API_KEY, Agent
+from hosts.agents import API_KEY, Agent, Route
 from hosts.protocols.openai import OpenAi
 from hosts.sandbox import write
-from hosts.script import Json, Reply, Session, calling
+from hosts.script import Json, Reply, Request, Session, all_text, calling
 
 SETTINGS = """\
 model_provider = "scripted"
@@ -38,7 +38,7 @@ LIST_TOOLS = calling("exec", "for (const tool of ALL_TOOLS) text(`tool ${tool.na
 class Codex(Agent):
     name = "codex"
     protocol = OpenAi()
-    needs_trust = True
+    trust_routes = (Route.ME, Route.TEAM)
     skill_entry = r"^- ([\w:-]+):.*SKILL\.md"
 
     @property
@@ -89,6 +89,11 @@ class Codex(Agent):
 
     def discover(self, tools: list[str]) -> list[Reply]:
         return [LIST_TOOLS]
+
+    def is_turn(self, request: Request) -> bool:
+        # The request for a summary keeps the tools.
+        asks_for_summary = "CHECKPOINT COMPACTION" in all_text(request.body["input"][-1])
+        return super().is_turn(request) and not asks_for_summary
 
     def offered_tools(self, session: Session) -> list[str]:
         return re.findall(r"^tool (\S+)$", session.result_of(LIST_TOOLS), re.MULTILINE)

@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
-from hosts.agents import API_KEY, Agent
+from hosts.agents import API_KEY, Agent, Route
 from hosts.protocols.anthropic import Anthropic
 from hosts.sandbox import write_json
-from hosts.script import Json, Reply, calling
+from hosts.script import Json, Reply, Request, all_text, calling
 
 
 class Copilot(Agent):
     name = "copilot"
     protocol = Anthropic()
-    needs_trust = True
+    trust_routes = (Route.ME, Route.TEAM)
+    gets_server_instructions = False
     skill_entry = r"<name>([\w:-]+)</name>"
 
     def configure(self) -> None:
@@ -35,6 +36,11 @@ class Copilot(Agent):
 
     def mcp(self, tool: str, **arguments: Json) -> Reply:
         return calling(f"floppy-{tool}", arguments)
+
+    def is_turn(self, request: Request) -> bool:
+        # The request for a summary keeps the tools.
+        asks_for_summary = "history is being compacted" in all_text(request.body["messages"][-1])
+        return super().is_turn(request) and not asks_for_summary
 
     def trust(self) -> None:
         self._trust_only([str(self.sandbox.project)])

@@ -1,8 +1,10 @@
 """Gemini CLI."""
 
+import json
+import shlex
 from pathlib import Path
 
-from hosts.agents import API_KEY, Agent
+from hosts.agents import API_KEY, Agent, Route
 from hosts.protocols.google import Google
 from hosts.sandbox import write_json
 from hosts.script import Json, Reply, calling
@@ -20,7 +22,8 @@ class Gemini(Agent):
     name = "gemini"
     protocol = Google()
     instructions = "GEMINI.md"
-    needs_trust = True
+    # It starts in an untrusted folder only with `--skip-trust`, which lets personal settings work.
+    trust_routes = (Route.TEAM,)
     skill_entry = r"<name>([\w:-]+)</name>"
 
     def configure(self) -> None:
@@ -55,6 +58,16 @@ class Gemini(Agent):
             # The host offers this on every tool, and does not take it out again for the server.
             arguments["wait_for_previous"] = True
         return calling(f"mcp_floppy_{tool}", arguments)
+
+    def overflow(self) -> Reply:
+        # It compacts only up to a prompt, so a hook of the user's gives the session a second one.
+        answer = json.dumps({"decision": "deny", "reason": "Please continue."})
+        once = f"mkdir ~/continued 2>/dev/null && echo {shlex.quote(answer)} || true"
+        hooks = {"AfterAgent": [{"hooks": [{"type": "command", "command": once}]}]}
+        file = self.sandbox.home / ".gemini" / "settings.json"
+        write_json(file, json.loads(file.read_bytes()) | {"hooks": hooks})
+        # Past the model's whole window it would stop instead.
+        return Reply(context_tokens=800_000)
 
     def trust(self) -> None:
         write_json(self._trusted_folders, {str(self.sandbox.project): "TRUST_FOLDER"})

@@ -24,7 +24,11 @@ class Google(Protocol):
         return Request(body, tools, results)
 
     def render(self, path: str, request: Request, reply: Reply, serial: int) -> Response:
-        parts: list[Json] = [{"text": reply.text}]
+        text = reply.text
+        if not request.tools and "<state_snapshot>" in request.text:
+            # The form in which Gemini CLI asks for a summary.
+            text = f"Here is what matters.\n<state_snapshot>{text}</state_snapshot>"
+        parts: list[Json] = [{"text": text}]
         if reply.call:
             parts.append({"functionCall": {"name": reply.call.name, "args": reply.call.arguments}})
         answer = {

@@ -28,6 +28,18 @@ def all_hosts(agent: Agent, verdicts: Verdicts, route: Route, hosts: Iterable[st
     expect.same_instructions(verdicts, agent, sentences, without_floppy, session)
 
 
+def only_claude_md(agent: Agent, verdicts: Verdicts) -> None:
+    """Some hosts read CLAUDE.md only while there is no AGENTS.md, which `floppy init` makes."""
+    sandbox = agent.sandbox
+    sentences = project.create(sandbox, ["CLAUDE.md"])
+    agent.trust()
+    without_floppy = agent.play(project.PROMPT, agent.read(sandbox.project / project.SOURCE))
+    project.start_memory(sandbox)
+    agent.set_up(Route.TEAM)
+    session = _check_session(agent, verdicts)
+    expect.same_instructions(verdicts, agent, sentences, without_floppy, session)
+
+
 def _check_session(agent: Agent, verdicts: Verdicts) -> Session:
     agent.trust()
     tools = expect.served_tools(agent.sandbox)

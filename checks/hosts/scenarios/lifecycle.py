@@ -8,11 +8,6 @@ from hosts.footprint import Footprint
 from hosts.script import Reply, Session
 from hosts.verdicts import Verdicts
 
-LESSON = (
-    "The customs export failed because the broker only takes files in Latin-1, "
-    "so always convert the manifest before sending it."
-)
-
 
 def lifecycle(agent: Agent, verdicts: Verdicts, route: Route) -> None:
     sandbox = agent.sandbox
@@ -24,7 +19,7 @@ def lifecycle(agent: Agent, verdicts: Verdicts, route: Route) -> None:
     footprint = Footprint(sandbox)
     with footprint.record():
         agent.set_up(route)
-    if agent.needs_trust:
+    if route in agent.trust_routes:
         _before_trust(agent, verdicts)
     agent.trust()
     verdicts.equal("doctor finds no fault once trusted", expect.doctor_faults(sandbox), [])
@@ -42,12 +37,16 @@ def lifecycle(agent: Agent, verdicts: Verdicts, route: Route) -> None:
 def _before_trust(agent: Agent, verdicts: Verdicts) -> None:
     agent.distrust()
     faults = expect.doctor_faults(agent.sandbox)
-    hooks_ran = expect.briefs(agent.play(project.PROMPT).first) > 0
+    session = agent.play(project.PROMPT, *agent.discover(["read"]))
+    arrived = {
+        "brief": expect.briefs(session.first) > 0,
+        "tools": bool(expect.floppy_tools(agent, session)),
+    }
     warns = any(fault.startswith("warning") and "trust" in fault.lower() for fault in faults)
     verdicts.check(
-        "doctor warns about trust exactly when the hooks are skipped",
-        warns != hooks_ran,
-        f"the hooks {'ran' if hooks_ran else 'were skipped'}, and doctor said {faults}",
+        "doctor warns about trust exactly when the hooks or the server are left out",
+        warns != all(arrived.values()),
+        f"arrived: {arrived}; doctor said {faults}",
     )
 
 
@@ -74,12 +73,15 @@ def _work(agent: Agent, verdicts: Verdicts) -> Session:
         now,
         wrap,
         agent.shell("cat manifest.csv"),
-        Reply(LESSON),
+        Reply(project.LESSON),
     ]
     session = agent.play(project.PROMPT, *script)
 
     expect.whole_brief(verdicts, agent, session.first, brief)
     expect.everything_once(verdicts, agent, session, tools)
+    if agent.gets_server_instructions:
+        copies = session.first.text.count("Call `start` unless its brief is shown.")
+        verdicts.equal("copies of the server's instructions", copies, 1)
     memory = project.memory(sandbox)
     status_file = sandbox.project / "docs" / "statuses" / "NOW.md"
     subjects = sandbox.run("git", "log", "--format=%s")
@@ -98,7 +100,7 @@ def _work(agent: Agent, verdicts: Verdicts) -> Session:
 def _capture(agent: Agent, verdicts: Verdicts, said: list[str]) -> None:
     finished = agent.sandbox.attempt("floppy", "--json", "capture")
     candidates = json.loads(finished.stdout).get("candidates", [])
-    signs = [candidate["signs"] for candidate in candidates if candidate["text"] == LESSON]
+    signs = [candidate["signs"] for candidate in candidates if candidate["text"] == project.LESSON]
     verdicts.check("capture finds the lesson once", len(signs) == 1, finished)
     verdicts.check(
         "capture sees the failure before it",

@@ -120,7 +120,8 @@ impl<'a> Ledger<'a> {
         self.site.state_dir()?;
         let path = self.file(transcript);
         self.write(&path, &new).map_err(|source| {
-            Error::Io { action: "write", path, source }.blame_state(self.site.environment())
+            Error::Io { action: "write", path, source }
+                .blame_state(&self.site.environment().state_dir)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use floppy_model::count;
 use floppy_ops::read::start;
@@ -51,10 +51,19 @@ impl Hook<'_> {
     /// Looks at what the transcript has gained since the last event.
     fn was_compaction_recorded(&self) -> bool {
         let Compaction::Recorded(sign) = self.dialect.compaction else { return false };
-        let Some(path) = &self.event.transcript_path else { return false };
+        let Some(path) = self.transcript_file() else { return false };
         let size = path.metadata().map_or(0, |metadata| metadata.len());
         let Some(from) = self.marks.swap_offset(size) else { return false };
-        from < size && holds(path, from..size, sign).unwrap_or(false)
+        // The hooks of parallel tool calls start from the same place, and only one may answer.
+        from < size
+            && holds(&path, from..size, sign).unwrap_or(false)
+            && !self.marks.is_echo(&format!("compacted after {from}"))
+    }
+
+    fn transcript_file(&self) -> Option<PathBuf> {
+        let id = self.event.session_id.as_deref();
+        let path = self.event.transcript_path.as_deref();
+        Some(self.dialect.transcript?.locate(self.session.environment(), id, path)?.path)
     }
 
     pub(super) fn brief(&self) -> Vec<String> {

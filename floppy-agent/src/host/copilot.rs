@@ -11,7 +11,9 @@ use crate::transcript::Format;
 use crate::wiring::{Hooks, Part, Server, Wiring, read_setting};
 
 /// Under Claude Code's names, the events come with Claude Code's fields.
-const EVENTS: [&str; 4] = ["SessionStart", "UserPromptSubmit", "PostToolUse", "PreCompact"];
+const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "PostToolUse"];
+/// `PreCompact` comes too early: the host compacts in the background, and drops what hooks add meanwhile.
+const COMPACTED: &str = r#""type":"session.compaction_complete","data":{"success":true"#;
 
 pub(super) struct Copilot;
 
@@ -71,7 +73,7 @@ impl Profile for Copilot {
     fn dialect(&self) -> Option<Dialect> {
         Some(Dialect {
             reply: Reply::Flat("additionalContext"),
-            compaction: Compaction::Announced,
+            compaction: Compaction::Recorded(COMPACTED),
             transcript: Some(Format::Copilot),
             loads_auto_memory: false,
             prompt_wrapper: None,

@@ -33,7 +33,7 @@ pub(crate) enum Compaction {
     Restarts,
     /// The host sends an event that takes no context, so the brief goes with the next one.
     Announced,
-    /// The host announces each compaction that it only considers. A real one puts this text into the transcript.
+    /// No event tells when it has happened, but it puts this text into the transcript.
     Recorded(&'static str),
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::content::{self, blocks, part};
-use super::lines::Parser;
+use super::parser::Parser;
 use super::turns::Turns;
 use super::{Role, Transcript, search};
 

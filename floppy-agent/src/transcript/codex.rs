@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::content::{self, is_failing_code, part};
-use super::lines::Parser;
+use super::parser::Parser;
 use super::turns::Turns;
 use super::{Role, Transcript, search};
 
@@ -25,6 +25,14 @@ struct Line<'a> {
     #[serde(rename = "type", borrow)]
     kind: Cow<'a, str>,
     payload: Option<&'a RawValue>,
+    metadata: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Metadata {
+    /// The summary that the host asked for, which only says the session again.
+    compaction_output: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -80,7 +88,7 @@ impl Session {
 impl Parser for Session {
     fn read(&mut self, line: &str, turns: &mut Turns) -> serde_json::Result<()> {
         let line: Line = serde_json::from_str(line)?;
-        if self.is_subagent {
+        if self.is_subagent || part::<Metadata>(line.metadata).compaction_output {
             return Ok(());
         }
         let payload = part::<Payload>(line.payload);
@@ -164,6 +172,16 @@ mod tests {
     fn marks_after_command(status: &str, code: Option<i32>) -> String {
         let item = json!({"type": "CommandExecution", "status": status, "exit_code": code});
         marks_after("event_msg", json!({"type": "item_completed", "item": item}))
+    }
+
+    #[test]
+    fn the_summary_of_a_compaction_is_not_heard() {
+        let message = json!({"type": "message", "role": "assistant", "content": "So far"});
+        let line = |is_summary: bool| {
+            let metadata = json!({"compaction_output": is_summary});
+            json!({"type": "response_item", "payload": message, "metadata": metadata})
+        };
+        assert_eq!(heard(&format!("{}\n{}", line(true), line(false))).1, ["2 agent: So far"]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::content::{own_words, part};
-use super::lines::Parser;
+use super::parser::Parser;
 use super::turns::Turns;
 use super::{Role, Transcript};
 

@@ -8,12 +8,14 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::content::{self, blocks, is_failing_code};
-use super::lines::Parser;
+use super::parser::Parser;
 use super::turns::Turns;
 use super::{Role, Transcript, search};
 
 /// What the host says in either party's name, to nudge the model or to follow a summary.
 const HOST_TEXTS: [&str; 2] = ["Please continue.", "Got it. Thanks for the additional context!"];
+/// A summary is recorded in the user's name. The model is told to think aloud, and then to write this element.
+const SUMMARY_END: &str = "</state_snapshot>";
 
 /// A session is `tmp/PROJECT/chats/session-TIME-ID.jsonl`, where the name has only the id's start.
 pub(super) fn find(environment: &Environment, id: &str) -> Option<Transcript> {
@@ -111,7 +113,8 @@ impl Session {
     fn read_words(&mut self, role: Role, line: &Line, turns: &mut Turns) {
         let text_of = |part: TextPart| part.text.filter(|_| !part.thought);
         let text = content::words(role, line.display_content.or(line.content), text_of);
-        if text.is_empty() || HOST_TEXTS.contains(&text.as_str()) {
+        let is_summary = role == Role::User && text.contains(SUMMARY_END);
+        if text.is_empty() || is_summary || HOST_TEXTS.contains(&text.as_str()) {
             return;
         }
         if self.heard_messages.insert(line.id.clone()) {
@@ -185,7 +188,8 @@ mod tests {
 {"id":"g","type":"user","content":[{"text":"See @a"},{"text":"All of a"}],"displayContent":[{"text":"See @a"}]}
 {"id":"h","type":"gemini","content":"","toolCalls":[{"id":"2","name":"read_file","status":"cancelled"}]}
 {"id":"i","type":"user","content":[{"text":"Please continue."}]}
-{"id":"j","type":"user","content":"Not that file"}"#;
+{"id":"j","type":"user","content":"Not that file"}
+{"id":"k","type":"user","content":[{"text":"In short:\n<state_snapshot>A build</state_snapshot>"}]}"#;
 
     #[test]
     fn a_message_and_a_failure_count_once_however_often_they_are_written() {

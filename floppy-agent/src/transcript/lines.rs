@@ -4,20 +4,12 @@ use std::io::{BufRead, Read};
 
 use serde::de::IgnoredAny;
 
+use super::parser::Parser;
 use super::turns::Turns;
 use super::{Error, Format, Reading, Skipped, claude, codex, copilot, gemini};
 
 /// The longest line that is read, in bytes.
 pub const LINE_BYTES_MAX: usize = 16 << 20;
-
-/// Reads the lines of one transcript, in order.
-pub(super) trait Parser {
-    /// Tells `turns` what happened on this line.
-    fn read(&mut self, line: &str, turns: &mut Turns) -> serde_json::Result<()>;
-
-    /// The session's id, once a line has given it.
-    fn session(&self) -> Option<String>;
-}
 
 /// A parser for the format that alone writes such a line.
 fn recognise(line: &str) -> Option<(Format, Box<dyn Parser>)> {

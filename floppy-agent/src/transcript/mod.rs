@@ -11,6 +11,7 @@ mod format;
 mod gemini;
 mod lines;
 mod opencode;
+mod parser;
 mod search;
 mod size;
 #[cfg(test)]

@@ -108,11 +108,9 @@ fn a_hit_is_confident_and_shown_once_between_compactions() {
 #[test]
 fn a_host_that_does_not_start_again_gets_the_brief_with_the_next_event() {
     let sandbox = with_memory("");
-    for (host, compact, next) in [
-        ("gemini", "PreCompress", "BeforeAgent"),
-        ("copilot", "PreCompact", "UserPromptSubmit"),
-        ("cursor", "preCompact", "postToolUse"),
-    ] {
+    for (host, compact, next) in
+        [("gemini", "PreCompress", "BeforeAgent"), ("cursor", "preCompact", "postToolUse")]
+    {
         assert_eq!(fire(&sandbox, host, compact, json!({"trigger": "manual"})), "");
         assert!(fire(&sandbox, host, next, json!({})).contains("Ship the importer."), "{host}");
         assert_eq!(fire(&sandbox, host, next, json!({})), "");
@@ -139,6 +137,24 @@ fn gemini_gets_the_brief_again_only_after_a_compaction_that_happened() {
     record(summary);
     assert!(send("AfterTool").contains("Ship the importer."));
     assert_eq!(send("AfterTool"), "");
+}
+
+#[test]
+fn copilot_gets_the_brief_again_once_its_compaction_has_ended() {
+    let sandbox = with_memory("");
+    let transcript = sandbox.home.join(".copilot/session-state/c-1/events.jsonl");
+    let send = |event: &str| fire(&sandbox, "copilot", event, json!({"session_id": "c-1"}));
+    let after = |kind: &str, success: bool| {
+        let line = json!({"type": kind, "data": {"success": success}});
+        sandbox.write(&transcript, format!("{}{line}\n", sandbox.read(&transcript)));
+        send("PostToolUse")
+    };
+    assert!(send("SessionStart").contains("Ship the importer."));
+    sandbox.write(&transcript, "");
+    assert_eq!(after("session.compaction_start", true), "");
+    assert_eq!(after("session.compaction_complete", false), "");
+    assert!(after("session.compaction_complete", true).contains("Ship the importer."));
+    assert_eq!(send("PostToolUse"), "");
 }
 
 #[test]

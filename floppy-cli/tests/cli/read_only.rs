@@ -109,8 +109,9 @@ fn every_reading_command_works_whether_or_not_floppys_folders_exist() {
         for line in READS {
             let Run { code, out, err } = run(&user, line);
             assert_eq!(code, 0, "`{line}`:\n{out}\n{err}");
-            // These two say what they could not record.
-            let allowed = usize::from(["capture ../t.jsonl", "heat deploys"].contains(&line));
+            // These say what they could not record.
+            let recording = ["capture ../t.jsonl", "consolidate", "heat deploys"];
+            let allowed = usize::from(recording.contains(&line));
             assert_eq!(err.matches("cannot be written").count(), allowed, "`{line}`:\n{err}");
             assert!(allowed == 1 || !err.contains("denied"), "`{line}`:\n{err}");
         }

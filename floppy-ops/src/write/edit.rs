@@ -121,7 +121,7 @@ pub fn check_out(session: &Session, target: Target) -> Result<Checkout, Failure>
     let file = site.state_dir()?.join(name);
     if let Err(source) = std::fs::write(&file, note.as_str()) {
         return Err(Error::Io { action: "write", path: file, source }
-            .blame_state(session.environment())
+            .blame_state(&session.environment().state_dir)
             .into());
     }
     Ok(Checkout { file, rev: note.rev(), path: note.path().clone() })

@@ -54,7 +54,8 @@ pub struct Applied {
 impl Site {
     /// Waits for the lock of each folder of the memory, then settles any write that was interrupted.
     pub fn writer(&self) -> Result<Writer<'_>, Error> {
-        let locks = Locks::of(self).map_err(|error| error.blame_state(&self.environment))?;
+        let locks =
+            Locks::of(self).map_err(|error| error.blame_state(&self.environment.state_dir))?;
         let mut writer = Writer {
             site: self,
             locks: Mutex::new(locks),
@@ -102,7 +103,7 @@ impl Writer<'_> {
         let targets = || targets.iter().map(PathBuf::as_path);
         self.site.require_checked_out(targets())?;
         let covered = self.locks.lock().unwrap_or_else(PoisonError::into_inner).cover(targets());
-        covered.map_err(|error| error.blame_state(&self.site.environment))?;
+        covered.map_err(|error| error.blame_state(&self.site.environment.state_dir))?;
         let id = self.journal.next_id();
         let mut steps = Vec::new();
         for (number, change) in changes.iter().enumerate() {
@@ -169,7 +170,7 @@ impl Writer<'_> {
         if let Err(error) = stage() {
             // If this fails too, the record stays and the next writer tries again.
             self.roll_back(record, State::Staging).ok();
-            return Err(error.blame_state(&self.site.environment));
+            return Err(error.blame_state(&self.site.environment.state_dir));
         }
         self.finish(record).map_err(|error| Error::Unfinished(Box::new(error)))
     }

@@ -1,0 +1,12 @@
+//! What each format of JSON lines must answer.
+
+use super::turns::Turns;
+
+/// Reads the lines of one transcript, in order.
+pub(super) trait Parser {
+    /// Tells `turns` what happened on this line.
+    fn read(&mut self, line: &str, turns: &mut Turns) -> serde_json::Result<()>;
+
+    /// The session's id, once a line has given it.
+    fn session(&self) -> Option<String>;
+}
