@@ -1,7 +1,7 @@
 //! Writes, moves and deletes files by path, whatever they hold.
 //!
 //! A text is stored as it is given. In a floppy memory the index follows; in a plain folder, only
-//! a move touches another file.
+//! a move touches another file, and only its links' targets.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use floppy_model::{Note, Plan, RelPath, Splice, Text, splice};
 
 use crate::adopt::with_name;
 use crate::fields::with_items;
-use crate::relink::is_renamed;
+use crate::relink::{Relink, is_renamed};
 use crate::relocate::former_names;
 use crate::repairs::Fate;
 use crate::{EditError, Editor, pointer_for};
@@ -95,19 +95,22 @@ impl Editor<'_> {
             fates.insert(old, Fate::Moved(new));
         }
         let renamed_note = memory.note(from.as_str()).cloned();
+        let is_plain = memory.layout().is_plain();
+        let relink = Relink { memory, fates, line_max: self.line_max(), leaves_pointers: is_plain };
+        let relinked = relink.plan(&self.statuses);
         self.all_or_none(|editor| {
-            editor.relink(fates)?;
+            editor.apply(relinked)?;
             editor.apply(attachments)?;
             if let Some(old) = &renamed_note {
                 editor.follow_file_name(old, to)?;
             }
-            let memory = editor.memory();
+            if is_plain {
+                return Ok(());
+            }
             let mut lacking = Vec::new();
-            for orphan in Tree::new(memory).orphans() {
-                match pointers.remove(orphan.path()) {
-                    Some(Some(carried)) => lacking.push(carried),
-                    Some(None) if !memory.layout().is_plain() => lacking.push(pointer_for(orphan)),
-                    _ => {}
+            for orphan in Tree::new(editor.memory()).orphans() {
+                if let Some(carried) = pointers.remove(orphan.path()) {
+                    lacking.push(carried.unwrap_or_else(|| pointer_for(orphan)));
                 }
             }
             editor.point(lacking)

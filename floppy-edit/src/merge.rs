@@ -121,8 +121,12 @@ impl Editor<'_> {
         {
             return Err(EditError::Private(private.path().clone()));
         }
-        let relink =
-            Relink { memory: self.memory(), fates: fates.clone(), line_max: self.line_max() };
+        let relink = Relink {
+            memory: self.memory(),
+            fates: fates.clone(),
+            line_max: self.line_max(),
+            leaves_pointers: false,
+        };
         let absorbed: Vec<Note> =
             absorbed.iter().map(|note| reread(note, relink.text_at(note, into))).collect();
         let absorbed: Vec<&Note> = absorbed.iter().collect();

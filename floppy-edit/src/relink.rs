@@ -17,6 +17,8 @@ pub(crate) struct Relink<'a> {
     pub(crate) memory: &'a Memory,
     pub(crate) fates: BTreeMap<RelPath, Fate>,
     pub(crate) line_max: usize,
+    /// Whether an index is a text like any other, in which only the links' targets change.
+    pub(crate) leaves_pointers: bool,
 }
 
 impl Relink<'_> {
@@ -34,7 +36,9 @@ impl Relink<'_> {
                 plan.rename(path.into(), to.into(), text, &moved);
             } else if self.fates.contains_key(path) {
                 plan.delete(path, text);
-            } else if let Some(index) = tree.index(path.as_str()) {
+            } else if let Some(index) = tree.index(path.as_str())
+                && !self.leaves_pointers
+            {
                 plan.write(path, Some(text), &self.index_text(index, &repairs));
             } else if path.as_str() == QUOTA_FILE {
                 plan.write(path, Some(text), &self.quota_text(text.as_str()));

@@ -94,8 +94,13 @@ impl Editor<'_> {
     }
 
     pub(crate) fn relink(&mut self, fates: BTreeMap<RelPath, Fate>) -> Result<(), EditError> {
-        let step =
-            Relink { memory: self.memory(), fates, line_max: self.line_max() }.plan(&self.statuses);
+        let relink = Relink {
+            memory: self.memory(),
+            fates,
+            line_max: self.line_max(),
+            leaves_pointers: false,
+        };
+        let step = relink.plan(&self.statuses);
         self.apply(step)
     }
 

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 use serde_json::{Serializer, Value, json};
 
-use crate::Error;
+use crate::{Error, without_lone_surrogates};
 
 struct Parsed<'t> {
     text: &'t str,
@@ -20,11 +20,13 @@ struct Parsed<'t> {
 }
 
 pub(crate) fn read(text: &str) -> Result<Value, Error> {
-    Ok(Parsed::new(text)?.root.into())
+    let readable = without_lone_surrogates(text);
+    Ok(Parsed::new(text, &readable)?.root.into())
 }
 
 pub(crate) fn set(text: &str, keys: &[&str], value: &Value) -> Result<String, Error> {
-    let parsed = Parsed::new(text)?;
+    let readable = without_lone_surrogates(text);
+    let parsed = Parsed::new(text, &readable)?;
     let (deepest, depth) = parsed.deepest(keys);
     let Some((key, below)) = keys[depth..].split_first() else {
         let new = parsed.pretty(value, parsed.indent_at(deepest.start()));
@@ -41,7 +43,8 @@ pub(crate) fn set(text: &str, keys: &[&str], value: &Value) -> Result<String, Er
 }
 
 pub(crate) fn push(text: &str, keys: &[&str], item: &Value) -> Result<String, Error> {
-    let parsed = Parsed::new(text)?;
+    let readable = without_lone_surrogates(text);
+    let parsed = Parsed::new(text, &readable)?;
     let (list, _) = parsed.deepest(keys);
     if list.as_array().is_none() {
         return Err(Error::wrong_kind(keys));
@@ -50,7 +53,8 @@ pub(crate) fn push(text: &str, keys: &[&str], item: &Value) -> Result<String, Er
 }
 
 pub(crate) fn unset(text: &str, keys: &[&str]) -> Result<String, Error> {
-    let parsed = Parsed::new(text)?;
+    let readable = without_lone_surrogates(text);
+    let parsed = Parsed::new(text, &readable)?;
     let mut chain = parsed.chain(keys);
     while let [.., holder, member] = chain[..] {
         let goes_too =
@@ -88,9 +92,10 @@ fn child<'n, 't>(node: &'n Node<'t>, key: &str) -> Option<&'n Node<'t>> {
 }
 
 impl<'t> Parsed<'t> {
-    fn new(text: &'t str) -> Result<Self, Error> {
+    /// `readable` is parsed, and `text`, which has the same offsets, is edited.
+    fn new(text: &'t str, readable: &'t str) -> Result<Self, Error> {
         let wanted = CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
-        let parsed = jsonc_parser::parse_to_ast(text, &wanted, &ParseOptions::default())
+        let parsed = jsonc_parser::parse_to_ast(readable, &wanted, &ParseOptions::default())
             .map_err(|error| Error::Syntax(error.to_string()))?;
         match parsed.value {
             Some(root @ Node::Object(_)) => {

@@ -16,9 +16,11 @@
 //! ```
 
 mod json;
+mod surrogates;
 mod toml;
 
 use serde_json::Value;
+pub use surrogates::without_lone_surrogates;
 
 /// Why a settings file cannot be read or changed.
 #[derive(Debug, thiserror::Error)]

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use choice::Unreadable;
 pub use done::{Marked, mark_done};
 use floppy_model::count;
-use floppy_ops::{Failure, Outcome, Session};
+use floppy_ops::{Failure, Outcome, Session, shell_word};
 use floppy_repo::Workspace;
 use floppy_search::{Query, Searcher};
 use floppy_text::{Analyzer, Term};
@@ -41,6 +41,9 @@ pub struct Digest {
     /// How many were left out because the memory holds them.
     known: usize,
     unreadable: Vec<Unreadable>,
+    /// The path that was asked for, which `--done` needs too.
+    #[serde(skip)]
+    named: Option<PathBuf>,
 }
 
 #[derive(Debug, Serialize)]
@@ -88,7 +91,7 @@ pub fn capture(
         None if whole => ledger.all().into_iter().filter(|entry| entry.is_hooked).collect(),
         None => ledger.unreviewed(),
     };
-    let mut digest = Digest::default();
+    let mut digest = Digest { named: named.map(Path::to_owned), ..Digest::default() };
     let mut pool = Vec::new();
     for entry in entries {
         let transcript = &entry.transcript;
@@ -284,9 +287,13 @@ impl fmt::Display for Digest {
             count(self.turns, "turn"),
             self.known
         )?;
+        let named = match &self.named {
+            Some(path) => format!(" {}", shell_word(&path.to_string_lossy())),
+            None => String::new(),
+        };
         writeln!(
             f,
-            "Most are not worth a note. Save one that cost work, outlives the task and is not in the repository with `floppy add SLUG -d TEXT --source SOURCE`, then run `floppy capture --done`."
+            "Most are not worth a note. Save one that cost work, outlives the task and is not in the repository with `floppy add SLUG -d TEXT --source SOURCE`, then run `floppy capture{named} --done`."
         )
     }
 }

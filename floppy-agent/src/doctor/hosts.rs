@@ -7,12 +7,13 @@ use floppy_repo::Site;
 
 use super::diagnosis::{Diagnosis, State};
 use super::probe;
-use crate::host::{Audience, Host, Obstacle, Situation, claude_uses_plugin};
-use crate::wiring::{Draft, Hooks, Part, Wiring, is_on_path};
+use crate::host::{Audience, Host, Obstacle, Situation, claude_uses_plugin, wirings_in_place};
+use crate::wiring::{Draft, Hooks, Part, Server, Wiring, is_on_path, split_variables};
 
 pub(super) fn check(session: &Session, diagnosis: &mut Diagnosis) -> Result<(), Failure> {
     let site = session.site()?;
     let before = diagnosis.len();
+    let in_place = wirings_in_place(session, |_, _| true)?;
     let mut present = Vec::new();
     let mut absent = Vec::new();
     for &host in Host::ALL {
@@ -23,7 +24,7 @@ pub(super) fn check(session: &Session, diagnosis: &mut Diagnosis) -> Result<(), 
             let again =
                 format!("run `{}`", session.command(&format!("setup {host} --for {audience}")));
             let mut route = Route { name, again, host, site, situation: &situation, diagnosis };
-            match route.check(&wiring) {
+            match route.check(&wiring, &in_place) {
                 Ok(true) => present.push(wiring),
                 Ok(false) => absent.push((route.name, route.again, wiring)),
                 Err(failure) => route.diagnosis.fail(&route.name, &failure),
@@ -89,7 +90,7 @@ struct Route<'a> {
 
 impl Route<'_> {
     /// Checks the wiring if it is in place, and says whether it is.
-    fn check(&mut self, wiring: &Wiring) -> Result<bool, Failure> {
+    fn check(&mut self, wiring: &Wiring, in_place: &[Wiring]) -> Result<bool, Failure> {
         let mut disk = Draft::new(self.site);
         if !wiring.is_present(&mut disk)? {
             return Ok(false);
@@ -103,7 +104,7 @@ impl Route<'_> {
             self.check_part(part, &mut disk)?;
         }
         if self.diagnosis.is_well_from(before) {
-            self.check_age(wiring)?;
+            self.check_age(wiring, in_place)?;
         }
         note_obstacles(&self.name, self.host, self.situation, self.diagnosis);
         Ok(true)
@@ -119,6 +120,11 @@ impl Route<'_> {
                 hook.args(&launch.hook_words(Some(self.host.into()))[1..]);
                 let answer = probe::fire(self.site, hook, &self.name, "SessionStart");
                 self.note_answer("SessionStart", answer);
+            }
+            Part::Server(server) if Server::is_switched_off(&server.found(disk)?) => {
+                let message =
+                    format!("floppy's server is switched off in {}", server.file.display());
+                self.diagnosis.note(&self.name, State::Warning, message, "change that setting");
             }
             Part::Server(server) if server.runs_the_same_as(&server.found(disk)?) => {
                 self.note_answer("MCP", probe::greet(self.site, launch.program()));
@@ -140,7 +146,10 @@ impl Route<'_> {
         let found = hooks.found(disk)?;
         for (event, _) in &hooks.entries {
             let own = found.iter().filter(|found| found.event == *event);
-            let commands: Vec<&str> = own.filter_map(|it| it.hook["command"].as_str()).collect();
+            let commands: Vec<&str> = own
+                .filter_map(|it| it.hook["command"].as_str())
+                .map(|command| split_variables(command).1)
+                .collect();
             let answer = match commands[..] {
                 [only] if only == hooks.command || only == hooks.posix_command => {
                     probe::fire(self.site, probe::in_shell(only), &self.name, event)
@@ -154,13 +163,13 @@ impl Route<'_> {
     }
 
     /// Warns if setting the host up again would change anything.
-    fn check_age(&mut self, wiring: &Wiring) -> Result<(), Failure> {
+    fn check_age(&mut self, wiring: &Wiring, in_place: &[Wiring]) -> Result<(), Failure> {
         let mut draft = Draft::new(self.site);
         for part in &wiring.parts {
             part.install(&mut draft)?;
         }
         // A server or a setting that is left over does no harm, and may be another host's.
-        for part in &wiring.retired {
+        for part in wiring.unneeded(in_place) {
             if !matches!(part, Part::Server(_) | Part::Setting(_)) {
                 part.remove(&mut draft)?;
             }

@@ -14,8 +14,10 @@ use std::time::{Duration, Instant};
 use event::{Event, Kind};
 use floppy_ops::{Failure, FailureKind, Session, safe_json, safe_text};
 use floppy_repo::{Environment, Project, Site, Workspace};
+use floppy_settings::without_lone_surrogates;
 use marks::Marks;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::capture::{self, SeenSession};
 use crate::host::{Dialect, Host};
@@ -118,7 +120,9 @@ fn read_event(input: impl Read) -> Result<Event, Failure> {
     // PowerShell puts a byte order mark before the object.
     let read = input.skip_until(b'{').map_err(serde_json::Error::io).and_then(|_| {
         // A host may keep the pipe open, so the end of the object is the end of the event.
-        Event::deserialize(&mut serde_json::Deserializer::from_reader(b"{".chain(input)))
+        let mut stream = serde_json::Deserializer::from_reader(b"{".chain(input));
+        let object = Box::<RawValue>::deserialize(&mut stream)?;
+        serde_json::from_str(&without_lone_surrogates(object.get()))
     });
     read.map_err(|error| {
         let message = format!("the event cannot be read: {error}");

@@ -111,7 +111,7 @@ fn personal(situation: &Situation) -> Wiring {
         retired.push(hooks(situation, root.join(".claude/settings.local.json")));
         retired.push(old_instructions(root, "CLAUDE.local.md"));
     }
-    let remarks = vec!["Nothing here will be committed; `--for team` shares the set-up.".into()];
+    let remarks = vec!["These settings are yours alone; `--for team` shares the set-up.".into()];
     Wiring { parts, retired, hidden, remarks }
 }
 

@@ -22,7 +22,10 @@ pub(crate) use dialect::{Compaction, Dialect};
 pub use profile::Audience;
 pub(crate) use profile::{Obstacle, Profile, Situation};
 
+use floppy_ops::{Failure, Session};
 use strum::{IntoStaticStr, VariantArray, VariantNames};
+
+use crate::wiring::{Draft, Wiring};
 
 /// An agent program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray, VariantNames)]
@@ -64,6 +67,33 @@ impl Host {
             Self::Windsurf => &windsurf::Windsurf,
         }
     }
+}
+
+/// The wirings that are in place, of the hosts and audiences that are wanted.
+pub(crate) fn wirings_in_place(
+    session: &Session,
+    is_wanted: impl Fn(Host, Audience) -> bool,
+) -> Result<Vec<Wiring>, Failure> {
+    let mut disk = Draft::new(session.site()?);
+    // One host's damaged file is for `doctor` to name, and does not stop the others.
+    let mut is_present = |wiring: &Wiring| wiring.is_present(&mut disk).unwrap_or(false);
+    let personal = Situation::to_inspect(session, Audience::Me)?;
+    let shared = Situation::to_inspect(session, Audience::Team)?;
+    let mut wirings = Vec::new();
+    for &host in Host::ALL {
+        let mine = host.profile().wiring(&personal);
+        let teams = host.profile().wiring(&shared);
+        let has_mine = is_present(&mine);
+        // Instructions alone do not show whose they are, so the host's personal server decides.
+        let has_teams = if teams.is_recognisable() { is_present(&teams) } else { has_mine };
+        if has_mine && is_wanted(host, Audience::Me) {
+            wirings.push(mine);
+        }
+        if has_teams && is_wanted(host, Audience::Team) {
+            wirings.push(teams);
+        }
+    }
+    Ok(wirings)
 }
 
 impl FromStr for Host {

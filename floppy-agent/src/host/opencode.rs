@@ -63,7 +63,8 @@ impl Profile for OpenCode {
         }
         parts.extend(situation.common_skills());
         parts.extend(situation.agents_section_if_harmless());
-        Wiring { parts, remarks: vec![situation.reach()], ..Wiring::default() }
+        let wait = "OpenCode installs a package from npm before it loads any plugin. With no network, set npm_config_offline=true, or each start waits over a minute.";
+        Wiring { parts, remarks: vec![situation.reach(), wait.to_owned()], ..Wiring::default() }
     }
 
     /// It asks for no trust.

@@ -46,10 +46,23 @@ pub(super) fn normalize(
     }
 }
 
+/// The arguments that held a word such as `None` and were left out, which a caller may not expect.
+pub(super) fn dropped_words<'a>(
+    given: &'a Map<String, Value>,
+    kept: &Map<String, Value>,
+) -> Vec<&'a str> {
+    let is_word = |value: &Value| value.as_str().is_some_and(is_placeholder);
+    let dropped = given.iter().filter(|(name, value)| is_word(value) && !kept.contains_key(*name));
+    dropped.map(|(name, _)| name.as_str()).collect()
+}
+
 /// Whether a text is blank, or only a word such as `null`.
 pub(super) fn is_filler_text(text: &str) -> bool {
-    let text = text.trim();
-    text.is_empty() || PLACEHOLDERS.iter().any(|word| text.eq_ignore_ascii_case(word))
+    text.trim().is_empty() || is_placeholder(text)
+}
+
+fn is_placeholder(text: &str) -> bool {
+    PLACEHOLDERS.iter().any(|word| text.trim().eq_ignore_ascii_case(word))
 }
 
 /// Whether a client may have put this in an option that it does not use.

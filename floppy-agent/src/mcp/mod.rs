@@ -94,7 +94,8 @@ impl Server {
     fn call(&self, name: &str, arguments: Map<String, Value>) -> CallToolResult {
         let session =
             Session::new(self.environment.clone(), self.dir.clone()).with_dry_run(self.dry_run);
-        let reply = Request::parse(name, arguments).and_then(|request| request.run(&session));
+        let reply = Request::parse(name, arguments, |notice| session.notice(notice))
+            .and_then(|request| request.run(&session));
         let Reply { mut text, failed } =
             reply.unwrap_or_else(|failure| Reply { text: safe_text(&failure), failed: true });
         if text.len() > RESULT_BYTES_MAX {

@@ -54,8 +54,12 @@ impl Request {
         schema::tools_of::<Self>()
     }
 
-    /// Reads a call as a client sent it.
-    pub(super) fn parse(name: &str, given: Map<String, Value>) -> Result<Self, Failure> {
+    /// Reads a call as a client sent it. `notice` hears of words that were taken for fillers.
+    pub(super) fn parse(
+        name: &str,
+        given: Map<String, Value>,
+        notice: impl FnOnce(String),
+    ) -> Result<Self, Failure> {
         let tools = Self::tools();
         let Some(tool) = tools.iter().find(|tool| tool.name == name) else {
             let names: Vec<&str> = tools.iter().map(|tool| tool.name.as_str()).collect();
@@ -63,7 +67,11 @@ impl Request {
             return Err(Failure::usage(format!("no tool is named `{name}`"), hint));
         };
         let misuse = |message: String| Failure::usage(message, tool.usage());
-        let arguments = arguments::normalize(tool, given).map_err(misuse)?;
+        let arguments = arguments::normalize(tool, given.clone()).map_err(misuse)?;
+        let dropped = arguments::dropped_words(&given, &arguments);
+        if !dropped.is_empty() {
+            notice(format!("a word such as `null` counts as not given: {}", dropped.join(", ")));
+        }
         serde_json::from_value(json!({"name": name, "arguments": arguments}))
             .map_err(|error| misuse(error.to_string()))
     }
@@ -131,7 +139,7 @@ mod tests {
                 }
                 given.insert("unheard_of".to_owned(), filler.clone());
                 assert_eq!(normalize(&tool, given.clone()).as_ref(), Ok(&bare), "{filler}");
-                assert!(Request::parse(&tool.name, given).is_ok(), "{} {filler}", tool.name);
+                assert!(Request::parse(&tool.name, given, drop).is_ok(), "{} {filler}", tool.name);
             }
         }
     }
@@ -151,7 +159,11 @@ mod tests {
                     let mut given: Map<String, Value> =
                         tool.required.iter().map(|name| (name.clone(), json!("x"))).collect();
                     given.insert(name.clone(), value);
-                    assert!(Request::parse(&tool.name, given).is_ok(), "{} {name}", tool.name);
+                    assert!(
+                        Request::parse(&tool.name, given, drop).is_ok(),
+                        "{} {name}",
+                        tool.name
+                    );
                 }
             }
         }

@@ -1,7 +1,6 @@
 //! The tools that keep a memory true, and end a session.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
 use floppy_ops::plumbing::commit;
 use floppy_ops::tend::consolidate::Answers;
@@ -18,7 +17,7 @@ use crate::capture;
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Capture {
     /// A file; else those the hooks saw
-    transcript: Option<PathBuf>,
+    transcript: Option<String>,
     limit: Option<NonZeroUsize>,
     /// Mark them as reviewed
     #[serde(default)]
@@ -27,7 +26,10 @@ pub(super) struct Capture {
 
 impl Capture {
     pub(super) fn run(self, session: &Session) -> Result<Reply, Failure> {
-        let transcript = self.transcript.as_deref();
+        // No shell has expanded a `~` here.
+        let environment = session.environment();
+        let transcript = self.transcript.map(|path| environment.expand(&environment.cwd, &path));
+        let transcript = transcript.as_deref();
         if self.done {
             return Ok(Reply::of(&capture::mark_done(session, transcript)?));
         }
@@ -40,13 +42,17 @@ impl Capture {
 pub(super) struct Verify {
     /// All if absent
     note: Option<String>,
-    /// You checked, and it still holds
+    /// You checked `note`, and it still holds
     #[serde(default)]
     confirm: bool,
 }
 
 impl Verify {
     pub(super) fn run(self, session: &Session) -> Result<Reply, Failure> {
+        if self.confirm && self.note.is_none() {
+            let hint = "name the one note that you have checked";
+            return Err(Failure::usage("`confirm` needs `note`", hint));
+        }
         if self.confirm {
             return Ok(Reply::of(&verify::confirm(session, self.note.as_deref())?));
         }

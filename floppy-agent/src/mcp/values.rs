@@ -66,7 +66,8 @@ impl Verbatim {
     }
 
     pub(super) fn may_be_filler(&self) -> bool {
-        is_filler_text(&self.0)
+        // The number 0 has become text by now.
+        is_filler_text(&self.0) || self.0 == "0"
     }
 }
 

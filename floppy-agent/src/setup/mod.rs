@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 pub use crate::host::Audience;
-use crate::host::{Host, Obstacle, Situation, codex_list_skills_once};
+use crate::host::{Host, Obstacle, Situation, codex_list_skills_once, wirings_in_place};
 use crate::wiring::{Draft, Part, Server, Wiring};
 
 /// What was wired, and what a person must still do.
@@ -51,6 +51,9 @@ pub fn setup(
     let mut originals = Originals::new(session.environment());
     let mut next = Vec::new();
     if remove {
+        if audience.is_none() {
+            next.extend(personal_removal(name, &routes, &mut draft)?);
+        }
         take_out(&routes, &others, &mut draft)?;
         originals.restore(&mut draft)?;
     } else {
@@ -127,23 +130,9 @@ fn chosen_routes(
 
 /// The wirings that are in place beside the chosen ones, and may share parts with them.
 fn other_routes(session: &Session, chosen: &[Route]) -> Result<Vec<Wiring>, Failure> {
-    let mut draft = Draft::new(session.site()?);
-    let mut wirings = Vec::new();
-    for &audience in Audience::BOTH {
-        let situation = Situation::to_inspect(session, audience)?;
-        for &host in Host::ALL {
-            let is_this = |it: &Route| it.host == Some(host) && it.situation.audience == audience;
-            if chosen.iter().any(is_this) {
-                continue;
-            }
-            let wiring = host.profile().wiring(&situation);
-            // Another host's damaged file is for `doctor` to name, and does not stop this one.
-            if wiring.is_present(&mut draft).unwrap_or(false) {
-                wirings.push(wiring);
-            }
-        }
-    }
-    Ok(wirings)
+    wirings_in_place(session, |host, audience| {
+        !chosen.iter().any(|it| it.host == Some(host) && it.situation.audience == audience)
+    })
 }
 
 /// Drafts one route, and says why each setting beyond the hooks and the server is changed.
@@ -153,10 +142,8 @@ fn put_in(
     others: &[Wiring],
     draft: &mut Draft,
 ) -> Result<Vec<String>, Failure> {
-    for part in &route.wiring.retired {
-        if !others.iter().any(|other| other.needs(part)) {
-            part.remove(draft)?;
-        }
+    for part in route.wiring.unneeded(others) {
+        part.remove(draft)?;
     }
     let mut reasons = Vec::new();
     for part in &route.wiring.parts {
@@ -181,7 +168,7 @@ fn notice_replaced(session: &Session, server: &Server, draft: &mut Draft) -> Res
         session.notice(format!(
             "the `floppy` server in {} ran {}; `floppy undo` brings that back",
             server.file.display(),
-            found["command"]
+            Server::command_of(&found)
         ));
     }
     Ok(())
@@ -189,14 +176,24 @@ fn notice_replaced(session: &Session, server: &Server, draft: &mut Draft) -> Res
 
 /// Drafts the removal of every part that none of `others` needs.
 fn take_out(routes: &[Route], others: &[Wiring], draft: &mut Draft) -> Result<(), Failure> {
+    let mut disk = draft.clone();
+    let mut was_set_up = false;
+    for route in routes {
+        was_set_up |= route.wiring.is_present(&mut disk)?;
+    }
     for Route { wiring, .. } in routes {
-        // Unlike a hook or a server, a setting does not show that floppy wrote it.
-        let has_own_settings = wiring.is_present(draft)?;
+        let is_wired = wiring.is_present(draft)?;
         for part in wiring.parts.iter().rev().chain(&wiring.retired) {
-            let is_kept = match part {
-                Part::Setting(setting) if !has_own_settings || setting.is_needed_elsewhere => true,
-                _ => others.iter().any(|other| other.needs(part)),
+            // A hook or a skill shows that floppy wrote it. These may be the user's, or another host's.
+            let is_anothers = match part {
+                Part::Setting(setting) => !is_wired || setting.is_needed_elsewhere,
+                Part::Server(server) => {
+                    !is_wired && !server.runs_the_same_as(&server.found(draft)?)
+                }
+                Part::Instructions(_) => !was_set_up && wiring.is_recognisable(),
+                Part::Hooks(_) | Part::Plugin(_) | Part::Skill(_) => false,
             };
+            let is_kept = is_anothers || others.iter().any(|other| other.needs(part));
             if !is_kept {
                 part.remove(draft)?;
             }
@@ -206,6 +203,22 @@ fn take_out(routes: &[Route], others: &[Wiring], draft: &mut Draft) -> Result<()
         codex_list_skills_once(&route.situation, draft)?;
     }
     Ok(())
+}
+
+/// A removal with no audience takes the personal wiring too, which other projects may be using.
+fn personal_removal(
+    name: &str,
+    routes: &[Route],
+    draft: &mut Draft,
+) -> Result<Option<String>, Failure> {
+    for route in routes.iter().filter(|route| route.situation.audience == Audience::Me) {
+        if route.wiring.is_present(draft)? {
+            return Ok(Some(format!(
+                "This includes your personal set-up, which `floppy setup {name} --for me` puts back."
+            )));
+        }
+    }
+    Ok(None)
 }
 
 fn remove_emptied_folders(session: &Session, site: &Site, plan: &Plan) {
@@ -250,6 +263,9 @@ fn steps_left(session: &Session, host: Host, routes: &[Route]) -> Vec<String> {
         for Obstacle { problem, remedy } in profile.obstacles(&route.situation) {
             steps.push(format!("Still to do: {remedy}. {problem}."));
         }
+    }
+    if routes.iter().all(|route| route.wiring.parts.is_empty()) {
+        return steps;
     }
     if !profile.is_tested() {
         steps.push(format!(

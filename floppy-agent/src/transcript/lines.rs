@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, Read};
 
+use floppy_settings::without_lone_surrogates;
 use serde::de::IgnoredAny;
 
 use super::parser::Parser;
@@ -46,6 +47,7 @@ pub(super) fn read(mut input: impl BufRead, turns: &mut Turns) -> Result<Reading
             continue;
         }
         let text = String::from_utf8_lossy(&buffer);
+        let text = without_lone_surrogates(&text);
         let line = text.trim_start_matches('\u{feff}').trim();
         if line.is_empty() {
             continue;
@@ -108,6 +110,12 @@ mod tests {
         );
         assert_eq!(reading.format, Format::Claude);
         assert_eq!(turns, ["1 user: One"]);
+    }
+
+    #[test]
+    fn a_message_with_half_an_emoji_is_heard() {
+        let (_, turns) = heard(r#"{"type":"user","message":{"content":"Cut \ud83d"}}"#);
+        assert_eq!(turns, ["1 user: Cut \u{fffd}"]);
     }
 
     #[test]

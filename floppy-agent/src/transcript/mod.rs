@@ -12,6 +12,7 @@ mod gemini;
 mod lines;
 mod opencode;
 mod parser;
+mod places;
 mod search;
 mod size;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use floppy_settings::{Error, Syntax};
 use serde_json::{Value, json};
 
 use super::draft::Draft;
-use super::launch::{Launch, is_hook_command};
+use super::launch::{Launch, is_hook_command, split_variables};
 
 /// floppy's hooks in one file.
 #[derive(Clone, Debug)]
@@ -104,7 +104,10 @@ impl Hooks {
                 text = without(json, text, repeats)?;
                 let mut keys = first.keys();
                 keys.push("command".to_owned());
-                text = json.set(&text, &borrowed(&keys), &json!(self.command))?;
+                let (variables, _) =
+                    split_variables(first.hook["command"].as_str().unwrap_or_default());
+                let command = format!("{variables}{}", self.command);
+                text = json.set(&text, &borrowed(&keys), &json!(command))?;
             }
             Ok(text)
         })

@@ -90,6 +90,7 @@ impl Launch {
 /// Whether a command runs `floppy hook` and nothing else. One that does more is the user's.
 pub(super) fn is_hook_command(command: &str) -> bool {
     let [open, close] = POSIX_GUARD;
+    let (_, command) = split_variables(command);
     let command = command
         .strip_suffix(GUARD)
         .or_else(|| command.strip_prefix(open)?.strip_suffix(close))
@@ -102,6 +103,20 @@ pub(super) fn is_hook_command(command: &str) -> bool {
     Utf8Path::new(program).file_name().is_some_and(|name| name.starts_with("floppy"))
         && verb == "hook"
         && flags.chunks(2).all(is_own_flag)
+}
+
+/// The variables of floppy's that a person has set in front of a command, and the rest of it.
+pub(crate) fn split_variables(command: &str) -> (&str, &str) {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_=,.".contains(c);
+    let mut rest = command;
+    while let Some((word, after)) = rest.split_once(' ')
+        && word.starts_with("FLOPPY_")
+        && word.contains('=')
+        && word.chars().all(is_plain)
+    {
+        rest = after;
+    }
+    command.split_at(command.len() - rest.len())
 }
 
 /// Whether a shell would find a `floppy`.

@@ -14,9 +14,10 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use draft::{Draft, read_setting};
 use floppy_ops::Failure;
+use floppy_repo::real_path;
 pub(crate) use hooks::{Found, Hooks, hooks_in};
 pub(crate) use instructions::Instructions;
-pub(crate) use launch::{Launch, is_on_path};
+pub(crate) use launch::{Launch, is_on_path, split_variables};
 pub(crate) use own_file::{OwnFile, skill_files};
 pub(crate) use server::Server;
 pub(crate) use setting::Setting;
@@ -70,7 +71,7 @@ impl Part {
             (Self::Setting(a), Self::Setting(b)) => a.is_same_as(b),
             _ => {
                 std::mem::discriminant(self) == std::mem::discriminant(other)
-                    && self.file() == other.file()
+                    && real_path(self.file()) == real_path(other.file())
             }
         }
     }
@@ -113,12 +114,26 @@ impl Wiring {
     ///
     /// Hosts share skills, instructions and some servers, so hooks decide wherever a host has them.
     pub(crate) fn is_present(&self, draft: &mut Draft) -> Result<bool, Failure> {
-        let hooks = self.parts.iter().find(|part| matches!(part, Part::Hooks(_) | Part::Plugin(_)));
-        let server = self.parts.iter().find(|part| matches!(part, Part::Server(_)));
-        match hooks.or(server) {
+        match self.telling_part() {
             Some(part) => part.is_present(draft),
             None => Ok(false),
         }
+    }
+
+    /// Whether it has a part that is one host's own. A section of `AGENTS.md` could be any host's.
+    pub(crate) fn is_recognisable(&self) -> bool {
+        self.telling_part().is_some()
+    }
+
+    fn telling_part(&self) -> Option<&Part> {
+        let hooks = self.parts.iter().find(|part| matches!(part, Part::Hooks(_) | Part::Plugin(_)));
+        hooks.or_else(|| self.parts.iter().find(|part| matches!(part, Part::Server(_))))
+    }
+
+    /// The retired parts that neither this wiring nor one of `others` needs, under whatever name.
+    pub(crate) fn unneeded<'a>(&'a self, others: &'a [Self]) -> impl Iterator<Item = &'a Part> {
+        let is_needed = |part| self.needs(part) || others.iter().any(|other| other.needs(part));
+        self.retired.iter().filter(move |part| !is_needed(part))
     }
 
     pub(crate) fn needs(&self, part: &Part) -> bool {

@@ -43,6 +43,24 @@ impl Server {
         COMMAND_KEYS.iter().all(|key| entry[key] == self.entry[key])
     }
 
+    /// The program and the arguments of an entry, as a list.
+    pub(crate) fn command_of(entry: &Value) -> Value {
+        let mut words = Vec::new();
+        for key in COMMAND_KEYS {
+            match &entry[key] {
+                Value::Array(items) => words.extend(items.iter().cloned()),
+                Value::Null => {}
+                word => words.push(word.clone()),
+            }
+        }
+        words.into()
+    }
+
+    /// Whether the user has switched an entry off, in either way that hosts have for it.
+    pub(crate) fn is_switched_off(entry: &Value) -> bool {
+        entry["enabled"] == false || entry["disabled"] == true
+    }
+
     pub(super) fn install(&self, draft: &mut Draft) -> Result<(), Failure> {
         let found = self.found(draft)?;
         draft.edit_settings(&self.file, self.blank, |syntax, text| {

@@ -18,7 +18,7 @@ pub(crate) enum SetUp {
     Setup {
         /// claude, codex, copilot, cursor, gemini, opencode, vscode or windsurf; any other gets AGENTS.md and an MCP snippet
         host: String,
-        /// Whose settings [default: me for claude, both for windsurf, and otherwise team]
+        /// Whose settings [default: me for claude, both for windsurf and with --remove, and otherwise team]
         #[arg(long = "for", value_name = "WHOM")]
         audience: Option<Whom>,
         /// Take it all out again

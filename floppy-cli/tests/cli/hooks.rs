@@ -255,3 +255,11 @@ fn a_hundred_hooks_and_a_closed_server_leave_no_process() {
         .filter_map(|process| process.path().join("cwd").read_link().ok());
     assert_eq!(folders.filter(|cwd| cwd.starts_with(&sandbox.top)).count(), 0);
 }
+
+#[test]
+fn a_prompt_with_half_an_emoji_is_answered() {
+    let sandbox = with_memory("").with("FLOPPY_HOOK_SECONDS", "60");
+    sandbox.ok(&["edit", "retries", "-d", "The gateway allows three tries"]);
+    let event = r#"{"hook_event_name": "UserPromptSubmit", "prompt": "Does the gateway ban a fourth try? \ud83d"}"#;
+    sandbox.pipe(&["hook"], event).says("retries");
+}

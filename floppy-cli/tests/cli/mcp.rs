@@ -310,3 +310,24 @@ fn what_one_host_learns_in_a_day_another_finds_in_a_fresh_clone() {
     );
     assert!(hits.contains("The staging proxy drops chunked uploads [measured, today]"), "{hits}");
 }
+
+#[test]
+fn a_filler_is_named_if_it_is_a_word_and_confirms_nothing() {
+    let sandbox = with_memory("");
+    let mut client = Client::new(&sandbox);
+    let edit = json!({"note": "deploys", "append": "More.", "old": 0, "new": 0, "body": "None"});
+    assert!(client.call("edit", edit).unwrap().ends_with("counts as not given: body"));
+    let refusal = client.call("verify", json!({"note": "", "confirm": true})).unwrap_err();
+    assert!(refusal.contains("`confirm` needs `note`"), "{refusal}");
+    client.close();
+}
+
+#[test]
+fn a_transcript_may_be_named_from_the_home_and_the_next_step_names_it_too() {
+    let sandbox = with_memory("");
+    sandbox.write(sandbox.home.join("t.jsonl"), format!("{}\n", claude("assistant", json!(TRAP))));
+    let mut client = Client::new(&sandbox);
+    let digest = client.call("capture", json!({"transcript": "~/t.jsonl"})).unwrap();
+    assert!(digest.contains("1 candidate") && digest.contains("t.jsonl"), "{digest}");
+    client.close();
+}

@@ -346,3 +346,11 @@ fn parallel_insertions_are_all_kept() {
     });
     assert_eq!(sandbox.read("kept/log.txt"), "line\n".repeat(8));
 }
+
+#[test]
+fn a_note_does_not_stop_being_one_in_silence() {
+    let sandbox = with_memory("");
+    let tool = Tool::of_memory(&sandbox);
+    tool.rename("/api/retries.md", "/archive/").exits(2).says("/memories/archive/retries.md");
+    tool.rename("/api/retries.md", "/api/retries.txt").exits(0).says("it is no note");
+}

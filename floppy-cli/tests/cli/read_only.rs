@@ -44,7 +44,7 @@ const READS: [&str; 35] = [
     "now set Next Rest --dry-run",
     "capture ../t.jsonl --done --dry-run",
     "import plain --dry-run",
-    "import plain --review --dry-run",
+    "import plain --plan review.toml --dry-run",
     "wrap -m Notes --dry-run",
     "commit -m Notes docs/statuses/NOW.md --dry-run",
 ];

@@ -80,3 +80,13 @@ fn a_move_overwrites_nothing() {
         refusal(&before, |editor| editor.move_files(&path("why.md"), &path("api/map.png"), files));
     assert_eq!(reason, "`api/map.png` already exists");
 }
+
+#[test]
+fn in_a_plain_folder_a_move_changes_only_the_target_of_a_pointer() {
+    let before = plain("=== MEMORY.md\n1. [Plan](plan.md) - soon\n   - first\n=== plan.md\nText\n");
+    let files = bytes_of(&before, &["plan.md"]);
+    let after =
+        edited(&before, |editor| editor.move_files(&path("plan.md"), &path("work/plan.md"), files));
+    assert_eq!(text(&after, "MEMORY.md"), "1. [Plan](work/plan.md) - soon\n   - first\n");
+    assert!(after.file("work/INDEX.md").is_none());
+}

@@ -82,6 +82,8 @@ fn needs_link(link: &HostLink, wired: &mut Wired) -> bool {
         wired.faults.push(format!(
             "{path} holds the host's own notes, or leads elsewhere: `floppy import --link` brings them in first"
         ));
+    } else if link.path() == link.target() {
+        wired.done.push(format!("the host's auto-memory is {path}"));
     } else if link.is_wired() {
         wired.done.push(format!("{path} leads to {}", link.target().display()));
     } else {

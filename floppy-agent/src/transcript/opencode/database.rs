@@ -119,7 +119,8 @@ impl Database {
 
 /// The JSON in a row's first column.
 fn data<T: DeserializeOwned>(row: &Row) -> Option<T> {
-    serde_json::from_slice(row.get_ref(0).ok()?.as_bytes().ok()?).ok()
+    let json = String::from_utf8_lossy(row.get_ref(0).ok()?.as_bytes().ok()?);
+    serde_json::from_str(&floppy_settings::without_lone_surrogates(&json)).ok()
 }
 
 #[cfg(test)]

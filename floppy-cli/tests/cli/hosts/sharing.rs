@@ -1,5 +1,7 @@
 //! Several routes and hosts in one project, and the files that are the user's.
 
+use std::os::unix::fs::symlink;
+
 use serde_json::json;
 
 use super::{everything, settings, with_settings};
@@ -143,4 +145,59 @@ fn copilot_gets_each_answer_once_though_it_runs_claude_codes_hooks_too() {
     let first = sandbox.with("FLOPPY_HOOK_SECONDS", "60").pipe(&["hook"], &event.to_string());
     assert!(first.json()["additionalContext"].as_str().unwrap().contains("- retries — "));
     assert_eq!(fire(&sandbox, "copilot", "UserPromptSubmit", event), "");
+}
+
+#[test]
+fn a_file_that_two_hosts_know_by_two_names_is_one_file() {
+    let sandbox = with_memory("");
+    sandbox.write("AGENTS.md", "Mine.\n").write(".agents/skills/own/SKILL.md", "Own.\n");
+    sandbox.write(".claude/keep", "");
+    symlink("AGENTS.md", sandbox.dir.join("CLAUDE.md")).unwrap();
+    symlink("../.agents/skills", sandbox.dir.join(".claude/skills")).unwrap();
+    sandbox.ok(&["setup", "codex"]);
+    sandbox.ok(&["setup", "claude", "--for", "team"]);
+    sandbox.ok(&["doctor"]).never_says("out of date");
+    sandbox.ok(&["setup", "claude", "--remove"]);
+    assert!(sandbox.read("AGENTS.md").contains("floppy start"));
+    assert!(sandbox.has(".agents/skills/floppy-wrap/SKILL.md"));
+}
+
+#[test]
+fn a_removal_leaves_what_may_be_anothers() {
+    let sandbox = with_memory("");
+    sandbox.write(".mcp.json", r#"{"mcpServers": {"floppy": {"command": "/opt/floppy"}}}"#);
+    sandbox.ok(&["setup", "zed"]);
+    sandbox.ok(&["setup", "copilot", "--remove"]).says("Nothing to change");
+
+    sandbox.ok(&["setup", "windsurf"]);
+    sandbox.ok(&["setup", "codex"]);
+    sandbox.ok(&["setup", "codex", "--remove"]).never_says("personal set-up");
+    assert!(sandbox.has("AGENTS.md"));
+    sandbox.ok(&["setup", "windsurf", "--remove"]).says("personal set-up");
+    assert!(!sandbox.has("AGENTS.md"));
+}
+
+#[test]
+fn a_variable_before_a_hook_stays_and_doubles_nothing() {
+    let sandbox = with_memory("");
+    let file = ".claude/settings.local.json";
+    sandbox.ok(&["setup", "claude"]);
+    sandbox.write(
+        file,
+        sandbox.read(file).replace("floppy hook", "FLOPPY_HOOK_SECONDS=5 floppy hook"),
+    );
+    sandbox.ok(&["setup", "claude"]).says("Nothing to change");
+    sandbox.ok(&["doctor"]).says("SessionStart: it answers");
+    sandbox.ok(&["setup", "claude", "--remove"]);
+    assert!(!sandbox.has(file));
+}
+
+#[test]
+fn doctor_names_a_server_that_is_switched_off() {
+    let sandbox = with_memory("");
+    sandbox.ok(&["setup", "opencode"]);
+    let mut config = settings(&sandbox, "opencode.json");
+    config["mcp"]["floppy"]["enabled"] = json!(false);
+    sandbox.write("opencode.json", config.to_string());
+    sandbox.ok(&["doctor"]).says("server is switched off");
 }

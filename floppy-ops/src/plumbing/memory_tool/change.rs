@@ -95,6 +95,14 @@ pub(super) fn rename(session: &Session, old: &str, new: &str) -> Result<Answer, 
             let message = format!("{old} cannot be moved into itself");
             return Err(Failure::refused(message, "choose a path outside it"));
         }
+        if new.ends_with('/') && browser.is_file(from.as_str()) {
+            let hint = format!("give the file's whole new path, such as {new}{}", from.file_name());
+            return Err(Failure::usage(format!("{new} names a folder"), hint));
+        }
+        if editor.memory().note(from.as_str()).is_some() && !to.as_str().ends_with(".md") {
+            warnings
+                .push(format!("{new} does not end in .md, so it is no note and is not searched"));
+        }
         if files.is_empty() {
             let message = format!("{old} holds no file to move");
             return Err(Failure::refused(
