@@ -62,6 +62,7 @@ fn dispatch(arguments: &[OsString]) -> ExitCode {
     };
     let interface = commands::Interface { command_line: command, manual };
     let result = commands::run(cli.command, &session, &ui, &interface);
+    session.finish();
     ui.notices(&session.notices());
     // The process is about to end, and freeing a large memory note by note takes a tenth of its time.
     std::mem::forget(session);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use floppy_edit::{Editor, Fields, Revision, Successor};
-use floppy_model::{Date, Frontmatter, Memory, Note, RelPath};
+use floppy_model::{Date, Memory, Note, RelPath};
 use floppy_quota::Usage;
 use serde::{Deserialize, Serialize};
 
@@ -177,13 +177,7 @@ fn carry_out(
             (editor.remove(gone, &Successor::Note(kept.clone())), None)
         }
         (Kind::Rewrite, [note, ..]) if has_text => (editor.revise(note, &revision), Some(note)),
-        (Kind::Rewrite, [old, new]) => {
-            let text = editor
-                .memory()
-                .note(old.as_str())
-                .map(|note| Frontmatter::set(note.as_str(), "superseded_by", new.stem()));
-            (editor.overwrite(old, &text.unwrap_or_default()), None)
-        }
+        (Kind::Rewrite, [old, new]) => (editor.supersede(old, new), None),
         (Kind::Rewrite, _) => return Err("a rewrite needs a `body` or a `description`".to_owned()),
         _ => {
             return Err(

@@ -1,7 +1,10 @@
 //! What is known of the notes while `pair` and `single` judge them.
 
-use floppy_model::{Memory, Note};
+use std::collections::BTreeMap;
+
+use floppy_model::{Memory, Note, RelPath};
 use floppy_quota::Quota;
+use foldhash::HashMap;
 
 use crate::graph::Links;
 use crate::profile::Profiles;
@@ -21,6 +24,8 @@ pub(crate) struct Judge<'a> {
     pub(crate) quota: Quota,
     pub(crate) profiles: Profiles<'a>,
     pub(crate) links: Links<'a>,
+    /// [`Options::alike`] by the notes' positions, the lower first.
+    pub(crate) alike: HashMap<(usize, usize), f32>,
 }
 
 impl<'a> Judge<'a> {
@@ -31,6 +36,7 @@ impl<'a> Judge<'a> {
             quota: Quota::of(memory).unwrap_or_default(),
             profiles: Profiles::new(memory, notes),
             links: Links::new(memory, notes),
+            alike: by_position(&options.alike, notes),
         }
     }
 
@@ -41,4 +47,17 @@ impl<'a> Judge<'a> {
     pub(crate) fn reads(&self, number: usize) -> usize {
         self.options.heat.heat_of(self.note(number)).reads
     }
+}
+
+fn by_position(
+    alike: &BTreeMap<[RelPath; 2], f32>,
+    notes: &[&Note],
+) -> HashMap<(usize, usize), f32> {
+    let positions: HashMap<&RelPath, usize> =
+        notes.iter().map(|note| note.path()).zip(0..).collect();
+    let placed = alike.iter().filter_map(|([first, second], cosine)| {
+        let (a, b) = (*positions.get(first)?, *positions.get(second)?);
+        (a != b).then_some(((a.min(b), a.max(b)), *cosine))
+    });
+    placed.collect()
 }

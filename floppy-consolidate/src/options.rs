@@ -1,6 +1,6 @@
 //! What a pass is told.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_heat::HeatLog;
 use floppy_model::{Date, RelPath};
@@ -21,6 +21,8 @@ pub struct Options {
     pub heat: HeatLog,
     /// The notes whose cited code has changed.
     pub drifted: BTreeSet<RelPath>,
+    /// The cosines of the pairs that an embedding model finds alike, each pair in path order.
+    pub alike: BTreeMap<[RelPath; 2], f32>,
     /// What was declined before.
     pub record: Record,
 }

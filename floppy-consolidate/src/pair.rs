@@ -15,7 +15,9 @@ const RELATED_MIN: f32 = 0.2;
 
 impl Judge<'_> {
     pub(crate) fn pair(&mut self, mut a: usize, mut b: usize) -> Option<Case> {
-        let cosine = self.profiles.all[a].text.cosine(&self.profiles.all[b].text);
+        let by_words = self.profiles.all[a].text.cosine(&self.profiles.all[b].text);
+        let by_meaning = self.alike.get(&(a.min(b), a.max(b))).copied();
+        let cosine = by_meaning.map_or(by_words, |meaning| by_words.max(as_word_cosine(meaning)));
         // The earlier note first, where dates can tell.
         if self.profiles.all[a].date > self.profiles.all[b].date {
             std::mem::swap(&mut a, &mut b);
@@ -25,7 +27,9 @@ impl Judge<'_> {
             case = self.clashing(a, b, cosine).or_else(|| self.repeated(a, b, cosine));
         }
         let mut case = case?;
-        case.reasons.push(format!("text similarity {cosine:.2}"));
+        case.reasons.push(format!("text similarity {by_words:.2}"));
+        case.reasons
+            .extend(by_meaning.map(|meaning| format!("similarity in meaning {meaning:.2}")));
         case.reasons.extend(self.circumstances(a, b));
         Some(case)
     }
@@ -211,6 +215,12 @@ impl Judge<'_> {
         }
         Some(format!("{number}, such as {}", examples.join(", ")))
     }
+}
+
+/// Two notes of one project have a cosine of about a half in meaning when they share hardly a word.
+fn as_word_cosine(meaning: f32) -> f32 {
+    const UNRELATED: f32 = 0.6;
+    (meaning - UNRELATED) / (1.0 - UNRELATED)
 }
 
 fn is_in_slug(note: &Note, value: &str) -> bool {

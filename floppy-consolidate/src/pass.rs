@@ -93,6 +93,7 @@ impl<'a> Cases<'a> {
 
         let mut pairs = candidates(&judge.profiles);
         pairs.extend(judge.links.pairs());
+        pairs.extend(judge.alike.keys());
         // A note that is true on one machine says nothing of another.
         pairs
             .retain(|&(a, b)| (is_asked(a) || is_asked(b)) && notes[a].scope() == notes[b].scope());

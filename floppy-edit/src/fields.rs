@@ -1,6 +1,8 @@
 //! The frontmatter that a caller sets.
 
-use floppy_model::{Date, Document, Evidence, Frontmatter, Header, Note, NoteType};
+use floppy_model::{
+    Date, Document, Evidence, Frontmatter, Header, Note, NoteType, Trigger, TriggerKind,
+};
 
 use crate::EditError;
 
@@ -20,6 +22,12 @@ pub struct Fields {
     pub cites: Option<Vec<String>>,
     /// Where the fact came from.
     pub source: Option<String>,
+    /// Whether its line is in every brief.
+    pub pinned: Option<bool>,
+    /// Triggers to add to those that it has.
+    pub triggers: Vec<Trigger>,
+    /// The texts of triggers to take out, of whichever kind.
+    pub dropped_triggers: Vec<String>,
 }
 
 impl Fields {
@@ -60,10 +68,30 @@ impl Fields {
         {
             text = Frontmatter::set(&text, "source", source);
         }
+        match self.pinned {
+            Some(true) if !note.is_pinned() => text = Frontmatter::set_true(&text, "pinned"),
+            Some(false) => text = Frontmatter::remove(&text, "pinned"),
+            _ => {}
+        }
+        for kind in TriggerKind::ALL {
+            text = self.with_triggers(text, note, *kind);
+        }
         if text != note.as_str() {
             require_header(note)?;
         }
         Ok(text)
+    }
+
+    fn with_triggers(&self, text: String, note: &Note, kind: TriggerKind) -> String {
+        let old = note.trigger_texts(kind);
+        let mut new = old.clone();
+        new.retain(|item| !self.dropped_triggers.iter().any(|dropped| dropped.trim() == *item));
+        for added in self.triggers.iter().filter(|trigger| trigger.kind() == kind) {
+            if !new.contains(&added.as_str()) {
+                new.push(added.as_str());
+            }
+        }
+        if new == old { text } else { Frontmatter::set_list(&text, kind.key(), &new) }
     }
 }
 

@@ -40,6 +40,7 @@ mod route;
 mod slug;
 mod split;
 pub mod status;
+mod succession;
 mod three_way;
 mod titles;
 

@@ -11,7 +11,7 @@ use crate::relink::{Fate, Relink};
 use crate::{EditError, Editor, Fields};
 
 /// The keys that a merge joins or settles, and those that only say which note this was.
-const SETTLED_KEYS: [&str; 12] = [
+const SETTLED_KEYS: [&str; 16] = [
     "metadata",
     "name",
     "description",
@@ -20,6 +20,10 @@ const SETTLED_KEYS: [&str; 12] = [
     "as_of",
     "cites",
     "tags",
+    "pinned",
+    "paths",
+    "commands",
+    "errors",
     "replaces",
     "superseded_by",
     "imported_from",
@@ -150,8 +154,10 @@ impl Editor<'_> {
                 let more: Vec<&str> = absorbed.iter().flat_map(|old| old.values(key)).collect();
                 note = reread(&note, with_items(note.as_str(), &note, key, &more, ""));
             }
-            editor.overwrite(into, &fields.set_in(&note)?)?;
+            editor.overwrite(into, note.as_str())?;
             editor.inherit(into, &absorbed)?;
+            // Last, so that what was asked for wins over what was inherited.
+            editor.overwrite(into, &fields.set_in(&editor.note(into)?)?)?;
             let merged = editor.note(into)?;
             for old in &absorbed {
                 let keys = dropped_keys(old, &merged);

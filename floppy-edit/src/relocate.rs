@@ -116,6 +116,7 @@ impl Editor<'_> {
             text = Frontmatter::remove(&text, "superseded_by");
         }
         self.rewrite(&heir, &text)?;
+        self.hand_over(former, heir.path())?;
         self.ensure_pointer(pointer_for(&heir))
     }
 

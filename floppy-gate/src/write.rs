@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 
 use floppy_lint::Diagnostic;
-use floppy_model::{Change, Location, Memory, Note, NoteType, Plan, QUOTA_FILE, RelPath, Text};
-use floppy_quota::Quota;
+use floppy_model::{
+    Audience, Change, Location, Memory, Note, NoteType, Plan, QUOTA_FILE, RelPath, Text,
+};
+use floppy_quota::{Band, Pins, Quota};
 use floppy_text::find_secrets;
 
 use crate::{Gate, Version};
 
 /// The lint rules that a write can break.
-const WATCHED: [&str; 8] = [
+const WATCHED: [&str; 9] = [
     "index-truncated",
     "corpus-quota",
     "half-quota",
@@ -19,6 +21,7 @@ const WATCHED: [&str; 8] = [
     "broken-link",
     "private-link",
     "duplicate-slug",
+    "invalid-trigger",
 ];
 
 /// What the first secret looks like that `plan` brings, if it brings any.
@@ -63,6 +66,20 @@ pub fn shared_personal_notes<'a>(before: &Memory, after: &'a Memory, plan: &Plan
         }
     }
     notes
+}
+
+/// The pinned notes among which `plan` puts one more than there is room for, where it leads from `before` to `after`.
+pub fn crowded_pins<'a>(before: &'a Memory, after: &Memory, plan: &Plan) -> Option<Vec<&'a Note>> {
+    let mut changed = plan.changes().filter_map(|change| change.location().in_memory());
+    if !changed.any(|path| after.note(path.as_str()).is_some_and(Note::is_pinned)) {
+        return None;
+    }
+    let (old, new) = (Pins::of(before), Pins::of(after));
+    let is_crowded = |audience: &Audience| {
+        let fill = new.fill(*audience);
+        fill.band() == Band::Over && fill.used > old.fill(*audience).used
+    };
+    [Audience::Shared, Audience::Private].into_iter().find(is_crowded).map(|it| old.of_audience(it))
 }
 
 impl Gate<'_> {

@@ -38,6 +38,7 @@ mod place;
 mod plan;
 mod problems;
 mod review;
+mod rules;
 mod source;
 
 pub use facts::Fact;

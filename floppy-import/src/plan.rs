@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use floppy_edit::{EditError, Editor, Slug, pointer_for};
 use floppy_index::{NewPointer, escape};
 use floppy_model::{
-    Date, Frontmatter, INDEX_FILE, Link, Memory, Note, NoteType, Plan, RelPath, Splice,
+    Date, Document, Frontmatter, INDEX_FILE, Link, Memory, Note, NoteType, Plan, RelPath, Splice,
     fingerprint, one_line, splice,
 };
 use floppy_quota::Quota;
@@ -16,6 +16,7 @@ use crate::grouping::Grouping;
 use crate::item::{Item, items};
 use crate::links::{Relinker, without_dead_links};
 use crate::place::Placer;
+use crate::rules::{Rules, whole_path};
 use crate::{Skipped, Source};
 
 const FROM: &str = "imported_from";
@@ -61,6 +62,10 @@ pub struct Summary {
     pub dead_links: Vec<Skipped>,
     /// What was done to `quota.lock`.
     pub quota: Vec<String>,
+    /// The slugs of the notes that are pinned, as their source always loaded them.
+    pub pinned: Vec<String>,
+    /// The slugs of those that would be, if the ceiling on pins had room.
+    pub unpinned: Vec<String>,
 }
 
 /// Plans the import. What an earlier one brought in is not added again.
@@ -87,7 +92,8 @@ pub fn import(
     run.add_indexes()?;
     run.drop_dead_links();
 
-    let Import { plan, pointers, mut summary, .. } = run;
+    let Import { plan, pointers, rules, mut summary, .. } = run;
+    summary.unpinned = rules.unpinned;
     editor.apply(plan)?;
     editor.point(pointers)?;
     let slugs: BTreeSet<String> = summary.written().map(|path| path.stem().to_owned()).collect();
@@ -117,6 +123,7 @@ struct Import<'a> {
     line_max: usize,
     placer: Placer<'a>,
     relinker: Relinker<'a>,
+    rules: Rules,
     plan: Plan,
     pointers: Vec<NewPointer>,
     summary: Summary,
@@ -146,6 +153,7 @@ impl<'a> Import<'a> {
             line_max: Quota::of(memory).unwrap_or_default().pointer_line_max(),
             placer: Placer::new(memory),
             relinker: Relinker::new(source, memory),
+            rules: Rules::new(memory),
             plan: Plan::new(),
             pointers: Vec::new(),
             summary: Summary::default(),
@@ -225,6 +233,12 @@ impl<'a> Import<'a> {
     fn write(&mut self, Pending { item, entry, old }: Pending) {
         let mut dead = Vec::new();
         let (text, pointer) = self.convert(&item, &entry, &mut dead);
+        let scope = self.memory.layout().scope(&entry.path);
+        let note = Note::new(Document::parse(entry.path.clone(), text.into()), scope);
+        let text = self.rules.apply(&note, &whole_path(&self.source.origin, &item.file), old);
+        if parse(&entry.path, text.clone()).is_pinned() {
+            self.summary.pinned.push(note.slug().to_owned());
+        }
         self.summary
             .dead_links
             .extend(dead.into_iter().map(|target| Skipped::new(&item.id, target)));

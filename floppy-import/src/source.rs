@@ -14,6 +14,7 @@ pub struct Source {
     pub(crate) format: Format,
     /// Tells this source from another with the same file names, without saying where it is.
     pub(crate) key: String,
+    pub(crate) origin: String,
     pub(crate) memory: Memory,
     /// The source's own names for files, where they differ from the paths in `memory`.
     pub(crate) ids: BTreeMap<RelPath, String>,
@@ -55,6 +56,7 @@ impl Source {
         Self {
             format,
             key: fingerprint(origin.as_bytes())[..6].to_owned(),
+            origin: origin.to_owned(),
             memory: Memory::new(Layout::plain(), kept),
             ids,
             revs: BTreeMap::new(),

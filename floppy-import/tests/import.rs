@@ -333,3 +333,95 @@ fn a_folder_of_the_users_preferences_is_private() {
     let source = folder("=== user-preferences/shell.md\nNo bash.\n=== ci/cache.md\nIt is warm.\n");
     assert_eq!(by_audience(&source), (vec!["shell".to_owned()], vec!["cache".to_owned()]));
 }
+
+/// Each note's slug with `pin` and its globs.
+fn standing(memory: &Memory) -> Vec<String> {
+    let line = |note: &floppy_model::Note| {
+        let globs = note.trigger_texts(floppy_model::TriggerKind::Path).join(" ");
+        format!("{}:{} {globs}", note.slug(), if note.is_pinned() { " pin" } else { "" })
+    };
+    memory.notes().map(|note| line(note).trim_end().to_owned()).collect()
+}
+
+#[test]
+fn rules_keep_the_occasions_on_which_they_loaded() {
+    let (after, summary) = fresh(&folder(
+        "
+=== .claude/rules/a.md
+Always ask first.
+=== .claude/rules/b.md
+---
+paths:
+  - \"src/**/*.{ts,tsx}\"
+---
+Use named exports.
+=== c.mdc
+---
+globs: *.sql, db/**
+alwaysApply: false
+---
+Quote names.
+=== d.mdc
+---
+globs: *.py
+alwaysApply: true
+---
+Write tests.
+=== e.mdc
+---
+globs:
+alwaysApply: false
+---
+On request.
+=== f.md
+---
+applyTo: \"**/*.rb,lib/**\"
+---
+Freeze strings.
+=== g.md
+---
+applyTo: '**'
+---
+Be brief.
+",
+    ));
+    let mut found = standing(&after);
+    found.sort();
+    assert_eq!(
+        found,
+        [
+            "a: pin",
+            "b: src/**/*.{ts,tsx}",
+            "c: *.sql db/**",
+            "d: pin",
+            "e:",
+            "f: **/*.rb lib/**",
+            "g: pin"
+        ]
+    );
+    assert_eq!(summary.pinned, ["a", "d", "g"]);
+}
+
+#[test]
+fn rules_past_the_ceiling_on_pins_are_named() {
+    let rule =
+        |number| format!("=== r{number:02}.mdc\n---\nalwaysApply: true\n---\nRule {number}.\n");
+    let (after, summary) = fresh(&folder(&(0..12).map(rule).collect::<String>()));
+    assert_eq!(after.notes().filter(|note| note.is_pinned()).count(), 10);
+    assert_eq!(summary.unpinned, ["r10", "r11"]);
+}
+
+#[test]
+fn an_update_keeps_the_pin_and_triggers_that_were_set_here() {
+    let (first, _) = fresh(&folder("=== a.md\nOne.\n"));
+    let mut revision = floppy_edit::Revision::default();
+    revision.fields.pinned = Some(true);
+    revision
+        .fields
+        .triggers
+        .extend(floppy_model::Trigger::new(floppy_model::TriggerKind::Path, "db"));
+    let mut editor = Editor::new(&first);
+    editor.revise(&path("a.md"), &revision).unwrap();
+    let (after, summary) = into(editor.memory(), &folder("=== a.md\nTwo.\n"), true);
+    assert_eq!((standing(&after), summary.updated.len()), (vec!["a: pin db".to_owned()], 1));
+}

@@ -26,4 +26,5 @@ pub(crate) const KEYS: &[&str] = &[
     "hooks_off",
 ];
 
-pub(crate) const HOOKS: &[&str] = &["start", "prompt", "tool", "reminder", "transcripts", "all"];
+pub(crate) const HOOKS: &[&str] =
+    &["start", "prompt", "tool", "error", "reminder", "transcripts", "all"];

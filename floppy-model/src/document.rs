@@ -142,7 +142,7 @@ mod tests {
         let document = Document::parse(RelPath::fixed("a.md"), text.into());
         assert!(document.simple_links.get().is_none());
         document.links();
-        assert_eq!(document.unparsed(), []);
+        assert!(document.unparsed().is_empty());
         document.markdown.get().is_some()
     }
 

@@ -53,6 +53,7 @@ mod resolver;
 mod scope;
 mod settings;
 mod text;
+mod trigger;
 mod words;
 
 pub use anchors::Anchors;
@@ -77,4 +78,5 @@ pub use resolver::{LinkForm, Resolver};
 pub use scope::{Audience, Place, Scope, ScopeName, Subject, UnknownScope, Validity};
 pub use settings::{Problem, Setting, Settings};
 pub use text::{Position, Splice, Text, Unreadable, fingerprint, lines, size, splice};
+pub use trigger::{Trigger, TriggerError, TriggerKind, parse_switch};
 pub use words::{Thousands, age, clip, count, one_line};

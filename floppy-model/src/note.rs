@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Date, Document, Field, Scope, first_words, parse_date, yaml_scalar};
+use crate::{Date, Document, Field, Place, Scope, first_words, parse_date, yaml_scalar};
 
 /// A word that is not one of a field's values.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -178,9 +178,24 @@ impl Note {
         if name.is_empty() { None } else { Some(name) }
     }
 
+    /// Whether it is true for a reader at `place`, and is not superseded.
+    pub fn is_in_force(&self, place: &Place) -> bool {
+        self.scope.holds_at(place) && self.superseded_by().is_none()
+    }
+
     /// The code that it rests on, as far as its `cites` can be read.
     pub fn citations(&self) -> Vec<crate::Citation> {
         self.values("cites").into_iter().filter_map(|item| item.parse().ok()).collect()
+    }
+
+    /// Its tags, without `#`. One value may hold several, with commas between them or a `#` before each.
+    pub fn tags(&self) -> Vec<&str> {
+        let mut tags = Vec::new();
+        for item in self.values("tags").into_iter().flat_map(|item| item.split(',')) {
+            tags.extend(item.split(" #").map(|tag| tag.trim().trim_start_matches('#')));
+        }
+        tags.retain(|tag| !tag.is_empty());
+        tags
     }
 
     /// Its former slugs, and those of the notes that it absorbed.

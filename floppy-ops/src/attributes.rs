@@ -2,8 +2,8 @@
 
 use floppy_edit::{Fields, Whereabouts};
 use floppy_model::{
-    Citation, Date, DateError, Evidence, Memory, NoteType, RelPath, Scope, ScopeName, days_between,
-    parse_date,
+    Citation, Date, DateError, Evidence, Memory, Note, NoteType, RelPath, Scope, ScopeName,
+    Trigger, TriggerKind, clip, days_between, parse_date,
 };
 
 use crate::transaction::refuse_secrets;
@@ -26,10 +26,75 @@ pub struct Attributes {
     pub uncite: Vec<String>,
     /// Where the fact came from, as `host:session-id:line`.
     pub source: Option<String>,
+    /// Whether its line is in every brief.
+    pub pinned: Option<bool>,
+    /// When it is shown.
+    pub triggers: Triggers,
+    /// The note that takes its place.
+    pub superseded_by: Option<String>,
     /// Its half or group.
     pub half: Option<String>,
     /// Its scope.
     pub scope: Option<ScopeName>,
+}
+
+/// The triggers that a command was given for a note, as they were typed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Triggers {
+    /// Globs to add.
+    pub paths: Vec<String>,
+    /// Commands to add.
+    pub commands: Vec<String>,
+    /// Texts of errors to add.
+    pub errors: Vec<String>,
+    /// Those to take out.
+    pub dropped: Vec<String>,
+}
+
+impl Triggers {
+    fn added(&self, session: &Session) -> Result<Vec<Trigger>, Failure> {
+        let root = session.site()?.project().root();
+        let lists = [
+            (
+                TriggerKind::Path,
+                &self.paths,
+                "give a glob such as `db/**/*.sql`; to show a note always, pin it",
+            ),
+            (
+                TriggerKind::Command,
+                &self.commands,
+                "give the words of a command, such as `git push`",
+            ),
+            (TriggerKind::Error, &self.errors, "give a few words that the error always has"),
+        ];
+        let mut triggers = Vec::new();
+        for (kind, typed, hint) in lists {
+            for text in typed.iter().flat_map(|typed| kind.split(typed)) {
+                // Agents know files by their whole paths, which hold on one machine only.
+                let below =
+                    RelPath::below(root, text.as_ref()).filter(|_| kind == TriggerKind::Path);
+                let anchored = below.map(|path| format!("/{path}"));
+                let trigger = Trigger::new(kind, anchored.as_deref().unwrap_or(text));
+                triggers.push(trigger.map_err(|reason| {
+                    Failure::usage(format!("`{}` is no trigger: {reason}", clip(text, 80)), hint)
+                })?);
+            }
+        }
+        Ok(triggers)
+    }
+
+    /// Refuses to drop what `note` does not have.
+    pub(crate) fn require_dropped(&self, note: &Note) -> Result<(), Failure> {
+        let own: Vec<&str> =
+            TriggerKind::ALL.iter().flat_map(|it| note.trigger_texts(*it)).collect();
+        match self.dropped.iter().find(|dropped| !own.contains(&dropped.trim())) {
+            Some(dropped) => Err(Failure::not_found(
+                format!("the note has no trigger `{dropped}`"),
+                "`floppy show NOTE` lists its triggers",
+            )),
+            None => Ok(()),
+        }
+    }
 }
 
 impl Attributes {
@@ -53,6 +118,10 @@ impl Attributes {
         fields.evidence = self.evidence;
         fields.as_of = self.as_of;
         fields.source = self.source.clone();
+        fields.pinned = self.pinned;
+        fields.triggers = self.triggers.added(session)?;
+        fields.dropped_triggers = self.triggers.dropped.clone();
+        notice_idle_globs(session, &fields.triggers)?;
         for typed in &self.cite {
             let citation = session.site()?.cite(typed)?;
             fields.cites.get_or_insert_default().push(citation.to_string());
@@ -92,6 +161,17 @@ impl Attributes {
         let scope = self.scope.map(|name| scope(session, name)).transpose()?;
         Ok(Whereabouts::new(scope, self.half.clone()))
     }
+}
+
+/// A glob may be for files that are yet to come, so this is no refusal.
+fn notice_idle_globs(session: &Session, triggers: &[Trigger]) -> Result<(), Failure> {
+    let mut globs = triggers.to_vec();
+    globs.retain(|trigger| trigger.kind() == TriggerKind::Path);
+    for glob in session.site()?.project().unmatched(&globs).unwrap_or_default() {
+        session
+            .notice(format!("`{glob}` matches no file yet; a glob counts from the project's top"));
+    }
+    Ok(())
 }
 
 fn scope(session: &Session, name: ScopeName) -> Result<Scope, Failure> {

@@ -6,7 +6,7 @@ use std::fmt;
 use floppy_edit::Editor;
 use floppy_gate::{Gate, Version};
 use floppy_lint::{Diagnostic, Linter, Printer};
-use floppy_model::{Location, Memory, Plan, QUOTA_FILE, Scope, clip};
+use floppy_model::{Location, Memory, Note, Plan, QUOTA_FILE, Scope, clip, count};
 use floppy_repo::{Side, Site, Snapshot};
 use serde::{Serialize, Serializer};
 
@@ -61,6 +61,9 @@ impl Session {
         }
         let detail = steps(site, &mut editor)?;
         let mut plan = editor.plan().clone();
+        if let Some(pinned) = floppy_gate::crowded_pins(before.memory(), editor.memory(), &plan) {
+            return Err(self.no_room_for_a_pin(&pinned));
+        }
         self.keep_out_of_git(site, &mut plan)?;
         let written = transaction.commit(&plan, label)?;
         drop(transaction);
@@ -71,6 +74,21 @@ impl Session {
             then(detail, editor.memory())
         });
         Ok(Edited { written, detail, warnings })
+    }
+
+    fn no_room_for_a_pin(&self, pinned: &[&Note]) -> Failure {
+        let slugs: Vec<&str> = pinned.iter().map(|note| note.slug()).collect();
+        Failure::refused(
+            format!(
+                "there is no room for another pin beside {}, so nothing was written",
+                count(slugs.len(), "pinned note")
+            ),
+            format!(
+                "give it a trigger instead, or run `{}` on one of these: {}",
+                self.command("edit NOTE --unpin"),
+                clip(&slugs.join(", "), 400)
+            ),
+        )
     }
 
     /// Adds the ignore rules that a write to a private or common scope needs.

@@ -31,13 +31,15 @@ mod editing;
 mod failure;
 mod halves;
 mod hints;
+mod models;
 mod outcome;
 mod refusal;
 mod review_file;
+mod searching;
 mod session;
 mod transaction;
 
-pub use attributes::{Attributes, parse_day, split_source};
+pub use attributes::{Attributes, Triggers, parse_day, split_source};
 pub use editing::Edited;
 pub use failure::{Failure, FailureKind};
 pub use outcome::{Outcome, safe_json, safe_text, shell_word};

@@ -1,6 +1,7 @@
 //! What every command starts from.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use floppy_heat::HeatLog;
@@ -8,6 +9,7 @@ use floppy_lint::{Findings, Linter};
 use floppy_model::{Date, count};
 use floppy_repo::{Environment, Error, Origin, Site, Snapshot, Workspace};
 
+use crate::models::Models;
 use crate::{Failure, shell_word};
 
 /// One command's context: where it runs, on which memory, and what it has to say besides its result.
@@ -19,6 +21,8 @@ pub struct Session {
     today: Date,
     workspace: OnceLock<Workspace>,
     past: OnceLock<Arc<Snapshot>>,
+    models: OnceLock<Result<Models, String>>,
+    has_written: AtomicBool,
     notices: Mutex<Vec<String>>,
 }
 
@@ -32,6 +36,8 @@ impl Session {
             today: floppy_repo::today(),
             workspace: OnceLock::new(),
             past: OnceLock::new(),
+            models: OnceLock::new(),
+            has_written: AtomicBool::new(false),
             notices: Mutex::default(),
         }
     }
@@ -89,6 +95,20 @@ impl Session {
         };
         tracing::debug!(dir = %site.dir().display(), origin = ?site.origin(), "found the memory");
         Ok(self.workspace.get_or_init(|| Workspace::new(site)))
+    }
+
+    /// The models that are installed, or why their record cannot be used.
+    pub(crate) fn models(&self) -> Result<&Models, &String> {
+        self.models.get_or_init(|| Models::installed(&self.environment)).as_ref()
+    }
+
+    /// Whether it has taken the lock, and so may have changed notes.
+    pub(crate) fn has_written(&self) -> bool {
+        self.has_written.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn set_written(&self) {
+        self.has_written.store(true, Ordering::Relaxed);
     }
 
     /// The memory's folder, config and project.

@@ -118,6 +118,7 @@ impl Session {
             return Ok(Transaction { workspace, guard: None });
         }
         let guard = workspace.lock()?;
+        self.set_written();
         for line in guard.recovered() {
             self.notice(line);
         }

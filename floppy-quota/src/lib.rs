@@ -16,12 +16,14 @@
 
 mod fill;
 mod lock;
+mod pins;
 mod raise;
 mod ratchet;
 mod usage;
 
 pub use fill::{Band, Fill};
 pub use lock::Quota;
+pub use pins::Pins;
 pub use raise::Raise;
 pub use ratchet::{CapMove, RatchetError, first_lock, raise, rule_cap, tighten};
 pub use usage::Usage;

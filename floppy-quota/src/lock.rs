@@ -7,10 +7,11 @@ use floppy_model::{Memory, Problem, QUOTA_FILE, RelPath, Setting, Settings};
 use crate::{Fill, Usage};
 
 const REQUIRED: [&str; 3] = ["chars_max", "note_chars_max", "pointers_max"];
+const OPTIONAL: [&str; 2] = ["pointer_line_max", "pins_max"];
 const HALF_PREFIX: &str = "half_chars_max.";
 
 fn is_ceiling(key: &str) -> bool {
-    REQUIRED.contains(&key) || key == "pointer_line_max" || key.starts_with(HALF_PREFIX)
+    REQUIRED.contains(&key) || OPTIONAL.contains(&key) || key.starts_with(HALF_PREFIX)
 }
 
 /// The ceilings of a memory. One that is absent or invalid reads as `None`.
@@ -81,6 +82,11 @@ impl Quota {
     /// The most characters in one pointer line.
     pub fn pointer_line_max(&self) -> usize {
         self.number("pointer_line_max").unwrap_or(170)
+    }
+
+    /// The most pinned notes that everyone shares, and the most that a person may have besides.
+    pub fn pins_max(&self) -> usize {
+        self.number("pins_max").unwrap_or(10)
     }
 
     /// The notes that were over the note cap when it was set, as the file names them.

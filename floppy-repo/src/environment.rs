@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use floppy_model::{Date, fingerprint};
+use floppy_model::{Date, fingerprint, parse_switch};
 use jiff::Timestamp;
 use jiff::tz::Offset;
 
@@ -35,6 +35,10 @@ pub struct Environment {
     pub config_home: PathBuf,
     /// Where programs keep the user's data.
     pub data_home: PathBuf,
+    /// The cache that all Hugging Face clients share.
+    pub model_cache: PathBuf,
+    /// The address that models are fetched from, unless fetching is switched off.
+    pub model_hub: Option<String>,
     /// The machine's host name.
     pub hostname: String,
     /// The floppy binary, for git and hosts to call.
@@ -59,6 +63,8 @@ impl Environment {
             copilot_dir: home.join(".copilot"),
             config_home: home.join(".config"),
             data_home: home.join(".local/share"),
+            model_cache: home.join(".cache/huggingface/hub"),
+            model_hub: Some("https://huggingface.co".to_owned()),
             hostname: gethostname::gethostname().to_string_lossy().into_owned(),
             program: "floppy".into(),
             lock_age_max: Duration::from_secs(30 * 60),
@@ -67,8 +73,8 @@ impl Environment {
     }
 
     /// Reads `HOME`, `XDG_STATE_HOME`, `XDG_CACHE_HOME`, `XDG_CONFIG_HOME`, `XDG_DATA_HOME`,
-    /// `CLAUDE_CONFIG_DIR`, `CODEX_HOME`, `GEMINI_CLI_HOME`, `COPILOT_HOME`,
-    /// `WRAP_LOCK_MAX_AGE_MIN` and `GIT_INDEX_FILE`.
+    /// `CLAUDE_CONFIG_DIR`, `CODEX_HOME`, `GEMINI_CLI_HOME`, `COPILOT_HOME`, `HF_HUB_CACHE`,
+    /// `HF_HOME`, `HF_ENDPOINT`, `HF_HUB_OFFLINE`, `WRAP_LOCK_MAX_AGE_MIN` and `GIT_INDEX_FILE`.
     pub fn from_process() -> Result<Self, Error> {
         let cwd = env::current_dir().at("find", Path::new("the working directory"))?;
         let home = env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(env::temp_dir);
@@ -77,14 +83,21 @@ impl Environment {
         let minutes = env::var("WRAP_LOCK_MAX_AGE_MIN")
             .ok()
             .and_then(|minutes| minutes.trim().parse::<u32>().ok());
-        let claude_dir = env::var("CLAUDE_CONFIG_DIR").ok().filter(|dir| !dir.is_empty());
+        let text = |name| env::var(name).ok().filter(|value| !value.is_empty());
+        let path = |name| text(name).map(|dir| defaults.expand(&cwd, &dir));
+        let model_cache = path("HF_HUB_CACHE")
+            .or_else(|| Some(path("HF_HOME")?.join("hub")))
+            .or_else(|| Some(dir("XDG_CACHE_HOME")?.join("huggingface/hub")));
+        let is_offline =
+            text("HF_HUB_OFFLINE").is_some_and(|it| it == "1" || parse_switch(&it) == Some(true));
         Ok(Self {
             state_dir: dir("XDG_STATE_HOME")
                 .map_or(defaults.state_dir.clone(), |dir| dir.join("floppy")),
             cache_dir: dir("XDG_CACHE_HOME")
                 .map_or(defaults.cache_dir.clone(), |dir| dir.join("floppy")),
-            claude_dir: claude_dir
-                .map_or(defaults.claude_dir.clone(), |dir| defaults.expand(&cwd, &dir)),
+            claude_dir: path("CLAUDE_CONFIG_DIR").unwrap_or_else(|| defaults.claude_dir.clone()),
+            model_cache: model_cache.unwrap_or_else(|| defaults.model_cache.clone()),
+            model_hub: text("HF_ENDPOINT").or(defaults.model_hub.clone()).filter(|_| !is_offline),
             codex_dir: dir("CODEX_HOME").unwrap_or_else(|| defaults.codex_dir.clone()),
             gemini_dir: dir("GEMINI_CLI_HOME").unwrap_or(home).join(".gemini"),
             copilot_dir: dir("COPILOT_HOME").unwrap_or_else(|| defaults.copilot_dir.clone()),

@@ -14,6 +14,8 @@ pub struct Section {
     text: String,
     #[serde(skip)]
     command: String,
+    #[serde(skip)]
+    is_standing: bool,
 }
 
 impl Section {
@@ -23,7 +25,18 @@ impl Section {
         let safe = |text: &str| {
             printable(&mask_secrets(text)).trim_end().trim_start_matches('\n').to_owned()
         };
-        Self { name, title: safe(title), text: safe(text), command: safe(command) }
+        Self {
+            name,
+            title: safe(title),
+            text: safe(text),
+            command: safe(command),
+            is_standing: false,
+        }
+    }
+
+    /// The same, never cut or left out. It must come first in its brief.
+    pub(crate) fn standing(self) -> Self {
+        Self { is_standing: true, ..self }
     }
 
     fn header(&self) -> String {
@@ -90,6 +103,8 @@ impl Brief {
     }
 
     /// As much of it as prints in `budget` bytes, the list of what is left out included.
+    ///
+    /// The [pins](crate::pins) always stay, even if they alone are over the budget.
     pub fn within(&self, budget: usize) -> Self {
         /// Less than this of a section is not worth its title.
         const PART_MIN: usize = 80;
@@ -98,7 +113,8 @@ impl Brief {
         if printed(&self.sections) <= budget {
             return self.clone();
         }
-        for whole in (0..self.sections.len()).rev() {
+        let standing = self.sections.iter().take_while(|section| section.is_standing).count();
+        for whole in (standing..self.sections.len()).rev() {
             let (kept, dropped) = self.sections.split_at(whole);
             let mut left_out: Vec<LeftOut> =
                 dropped.iter().map(|section| section.left_out(0)).collect();
@@ -117,12 +133,18 @@ impl Brief {
             }
             return Self { sections, footer: footer(&left_out), left_out };
         }
-        let notice = "All left out: run `floppy start`.\n";
-        let left_out = self.sections.iter().map(|section| section.left_out(0)).collect();
+        let (kept, dropped) = self.sections.split_at(standing);
+        let notice = match (kept, dropped) {
+            ([], _) => "All left out: run `floppy start`.\n",
+            (_, []) => "",
+            _ => "The rest is left out: run `floppy start`.\n",
+        };
+        // Where the pins have broken the budget, a cut notice would save nothing.
+        let room = budget.checked_sub(printed(kept)).unwrap_or(usize::MAX);
         Self {
-            sections: Vec::new(),
-            left_out,
-            footer: notice[..budget.min(notice.len())].to_owned(),
+            sections: kept.to_vec(),
+            left_out: dropped.iter().map(|section| section.left_out(0)).collect(),
+            footer: notice[..room.min(notice.len())].to_owned(),
         }
     }
 }
@@ -164,6 +186,17 @@ mod tests {
         let text = brief(&status).within(400).to_string();
         assert!(text.contains("## Now") && !text.contains("## Later"));
         assert!(text.ends_with("Left out to fit the budget:\n- the rest of status, 189 bytes: `floppy now`\n- router, 359 bytes: `floppy show MEMORY.md`\n"), "{text}");
+    }
+
+    #[test]
+    fn pins_outlast_every_budget() {
+        let pins = Section::new("pins", "Pins", "- Never push to main.", "").standing();
+        let pinned = Brief::new([pins.clone()].into_iter().chain(brief("Busy.").sections));
+        for budget in 0..600 {
+            let text = pinned.within(budget).to_string();
+            assert!(text.starts_with("=== Pins ===\n- Never push to main.\n"), "{budget}");
+            assert!(text.len() <= budget || budget < pins.printed_len(), "{budget}");
+        }
     }
 
     proptest! {

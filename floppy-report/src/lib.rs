@@ -25,4 +25,4 @@ mod sections;
 pub use brief::{Brief, Section};
 pub use excerpt::{Excerpt, OutlineEntry, Part, PartError};
 pub use page::{Page, Sample};
-pub use sections::{attention, halves};
+pub use sections::{attention, halves, pins};

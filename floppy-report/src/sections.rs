@@ -10,15 +10,42 @@ use floppy_text::mask_secrets;
 use crate::Section;
 
 /// Warnings that change what a session should believe or do. The rest are only counted.
-const PRESSING: [&str; 7] = [
+const PRESSING: [&str; 8] = [
     "index-truncated",
     "status-quota",
     "corpus-quota",
     "half-quota",
     "pointer-quota",
+    "pin-quota",
     "drifted-note",
     "stale-note",
 ];
+
+/// The line of each pinned note. No budget cuts this section, so it has a size limit of its own.
+pub fn pins<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Section {
+    const BYTES_MAX: usize = 6000;
+    const SUMMARY_CHARS: usize = 240;
+    const COMMAND: &str = "floppy search --pinned -n 100";
+    let notes: Vec<&Note> = notes.into_iter().collect();
+    // Past the limit every line gets shorter, before any is left out.
+    let line_bytes = (BYTES_MAX / notes.len().max(1)).max(100);
+    let mut text = String::new();
+    for (shown, note) in notes.iter().enumerate() {
+        if text.len() >= BYTES_MAX {
+            text += &format!("- {} more: `{COMMAND}`", notes.len() - shown);
+            break;
+        }
+        let summary = one_line(&mask_secrets(note.summary()));
+        let scope = match note.scope().name() {
+            "project" => String::new(),
+            name => format!(" ({name})"),
+        };
+        let line = format!("- {}{scope} — {}", note.slug(), clip(&summary, SUMMARY_CHARS));
+        let chars = line[..line.floor_char_boundary(line_bytes - 4)].chars().count();
+        text.extend([&clip(&line, chars), "\n"]);
+    }
+    Section::new("pins", "Pinned notes", &text, COMMAND).standing()
+}
 
 /// One line for each kind of error or pressing warning, then `notices`.
 pub fn attention(findings: &Findings, notices: &[String]) -> Section {
@@ -81,7 +108,7 @@ pub fn halves(memory: &Memory, place: &Place) -> Section {
         }));
         if notes.len() > LISTED {
             lines.push(format!(
-                "  - {} more: `floppy search --scope {scope} WORDS`",
+                "  - {} more: `floppy search --scope {scope}`",
                 notes.len() - LISTED
             ));
         }
@@ -93,4 +120,30 @@ pub fn halves(memory: &Memory, place: &Place) -> Section {
         ));
     }
     Section::new("halves", "Halves", &lines.join("\n"), "floppy quota")
+}
+
+#[cfg(test)]
+mod tests {
+    use floppy_model::{Layout, Memory};
+
+    use crate::Brief;
+
+    fn section(notes: usize, description: &str) -> String {
+        let text = format!("---\ndescription: {description}\n---\n");
+        let files = (0..notes).map(|number| (format!("n{number}.md"), text.clone()));
+        let memory = Memory::from_texts(Layout::plain(), files).unwrap();
+        Brief::new([super::pins(memory.notes())]).to_string()
+    }
+
+    #[test]
+    fn many_long_pins_get_shorter_and_are_then_counted() {
+        assert_eq!(section(0, ""), "");
+        assert_eq!(section(1, "Ask first"), "=== Pinned notes ===\n- n0 — Ask first\n\n");
+        let long = "語".repeat(300);
+        let twenty = section(20, &long);
+        assert!(twenty.len() < 6100 && twenty.matches("語…\n").count() == 20);
+        let hundreds = section(300, &long);
+        let listed = hundreds.matches("語…\n").count();
+        assert!(hundreds.len() < 6300 && hundreds.contains(&format!("- {} more", 300 - listed)));
+    }
 }

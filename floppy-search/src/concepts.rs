@@ -1,6 +1,6 @@
 //! What a query asks for, term by term, and how rare each term is.
 
-use floppy_text::{Analyzer, Term, Token, TokenKind};
+use floppy_text::{Analyzer, Slip, Term, Token, TokenKind};
 use foldhash::HashSet;
 use rusqlite::Result;
 
@@ -13,13 +13,16 @@ const CONCEPTS_MAX: usize = 48;
 /// Up to this many words, a query is typed, so its words may be inflected or misspelt.
 const TYPED_WORDS_MAX: usize = 32;
 const TYPOS_MAX: usize = 3;
+/// A typo is not taken for a word that more than one note in this many has, unless they are only a few.
+const COMMON_ONE_IN: f64 = 5.0;
+const FEW_NOTES: f64 = 3.0;
 
 /// What each kind of stand-in is worth, against 1 for the word itself.
 const TYPO_WEIGHT: f64 = 0.6;
 const RELATIVE_WEIGHT: f64 = 0.7;
 const EXTRA_WEIGHT: f64 = 0.4;
 const DATE_WEIGHT: f64 = 1.5;
-const LIKENESS_MIN: f64 = 0.6;
+const LIKENESS_MIN: f64 = 0.7;
 /// Below 1, so that one rare word does not outweigh several common ones that all match.
 const RARITY_POWER: f64 = 0.7;
 
@@ -148,12 +151,16 @@ impl Reader<'_> {
         Ok(alike)
     }
 
-    /// The commonest known stem that is one slip from `word`.
+    /// The commonest known stem that is a likely slip from `word`.
+    ///
+    /// An unknown word is as often a name that no note has. Only keys that are swapped or doubled
+    /// are so clearly a slip that they may lead to a word which is all over the memory.
     fn meant(&self, word: &str) -> Result<Option<String>> {
+        let common = (self.pages / COMMON_ONE_IN).max(FEW_NOTES);
         let mut best = (0, None);
-        for stem in self.analyzer.respellings(word) {
+        for (stem, slip) in self.analyzer.likely_respellings(word) {
             let pages = self.index.postings(&stem)?.len();
-            if pages > best.0 && stem.chars().count() > 2 {
+            if pages > best.0 && (slip == Slip::Fumbled || pages as f64 <= common) {
                 best = (pages, Some(stem));
             }
         }
@@ -161,20 +168,14 @@ impl Reader<'_> {
     }
 }
 
-/// The word that a token came from, if it is an ordinary word long enough to guess at.
+/// The word that a token came from, if it is an ordinary word. A capital or a backtick marks a name.
 fn spelling<'a>(query: &'a str, token: &Token, all: &[Token]) -> Option<&'a str> {
-    let word = query[token.offset..].split(|c: char| !c.is_alphanumeric()).next()?;
-    let is_alone = all
-        .iter()
-        .filter(|other| other.offset == token.offset && other.kind != TokenKind::Extra)
-        .count()
-        == 1;
-    let is_cased = word.chars().all(|c| c.is_lowercase() || c.is_uppercase());
-    (token.kind == TokenKind::Word
-        && is_alone
-        && is_cased
-        && (4..=24).contains(&word.chars().count()))
-    .then_some(word)
+    let (before, rest) = query.split_at(token.offset);
+    let word = rest.split(|c: char| !c.is_alphanumeric()).next()?;
+    let beside = |other: &&Token| other.offset == token.offset && other.kind != TokenKind::Extra;
+    let is_alone = all.iter().filter(beside).count() == 1;
+    let is_name = before.ends_with(['`', '@']) || !word.chars().all(char::is_lowercase);
+    (token.kind == TokenKind::Word && is_alone && !is_name).then_some(word)
 }
 
 fn keep_rarest(concepts: &mut Vec<Concept>) {

@@ -13,4 +13,10 @@ pub enum Error {
     /// Even an index in memory failed.
     #[error("the search index failed: {0}")]
     Index(String),
+    /// The model gave no vectors.
+    #[error("the model failed: {0}")]
+    Model(String),
+    /// The vectors cannot be saved.
+    #[error("the vectors cannot be saved: {0}")]
+    Vectors(String),
 }

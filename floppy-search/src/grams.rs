@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use crate::bm25::saturation;
+use crate::bm25::PASSAGE;
 
 /// Enough for a long question. A pasted text is told apart by its terms.
 const QUERY_CHARS_MAX: usize = 400;
@@ -11,7 +11,9 @@ const QUERY_CHARS_MAX: usize = 400;
 /// Calls `each` with every run of four characters, reading any gap between words as one space.
 fn for_each_gram(text: &str, mut each: impl FnMut(u128)) {
     let (mut gram, mut last) = (u128::from(b' '), ' ');
-    for c in text.chars().flat_map(char::to_lowercase).chain([' ']) {
+    for c in
+        floppy_text::without_optional_marks(text).chars().flat_map(char::to_lowercase).chain([' '])
+    {
         let c = if c.is_alphanumeric() { c } else { ' ' };
         if (last, c) != (' ', ' ') {
             (gram, last) = (gram << 32 | u128::from(c), c);
@@ -49,7 +51,7 @@ pub(crate) fn scores(query: &str, texts: &[String]) -> Vec<f64> {
             .iter()
             .zip(&rarities)
             .map(|(count, rarity)| {
-                rarity * saturation((*count).into(), text.len() as f64 / mean_length)
+                rarity * PASSAGE.saturation((*count).into(), text.len() as f64 / mean_length)
             })
             .sum()
     };

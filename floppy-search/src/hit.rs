@@ -16,6 +16,32 @@ pub struct Found {
     pub phrases_dropped: bool,
     /// Each unknown word that was taken for a typo, and the stem it was read as.
     pub respelled: Vec<(String, String)>,
+    /// How many more hits there are past the limit. A ranked search does not count them.
+    pub more: Option<usize>,
+    /// How many notes and status files a ranked search looked at.
+    pub files: usize,
+    /// How many of those hold any word of the query.
+    pub matching: usize,
+    /// How many were ranked by their words alone, although the searcher has an embedder.
+    pub without_vectors: usize,
+    /// Why a model was not used, if it failed.
+    pub model_errors: Vec<String>,
+}
+
+/// How well a hit answers the query, in measures that compare across queries.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Fit {
+    /// What its words alone score.
+    pub words: f64,
+    /// How many standard deviations its BM25 lies above that of the memory's other notes.
+    pub prominence: f64,
+    /// The share of the query's weight that the whole note holds, from 0 to 1.
+    pub share: f64,
+    /// How many words it has, without stop words.
+    pub length: usize,
+    /// The cosine between its vectors and the query's, if it has vectors.
+    pub similarity: Option<f64>,
 }
 
 /// One note or status file that matches. Its texts hold no secret.
@@ -53,6 +79,9 @@ pub struct Hit {
     pub coverage: f64,
     /// How many of the query's words those hold.
     pub matched: usize,
+    /// What else is known of how well it matches.
+    #[serde(skip)]
+    pub fit: Fit,
 }
 
 const SNIPPET_CHARS: usize = 240;
@@ -98,6 +127,7 @@ impl Hit {
             line: note.text().position(focus.min(text.len().saturating_sub(1))).line,
             coverage: 0.0,
             matched: 0,
+            fit: Fit::default(),
         }
     }
 }

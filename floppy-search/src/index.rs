@@ -10,18 +10,18 @@ use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
 use crate::collection::{Collection, Item, digest};
-use crate::page::Page;
+use crate::page::{Page, gist_hash};
 use crate::postings::{Posting, decode, encode};
 use crate::query::Facets;
 
 /// Raise this when the tables or the analysis change.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 const TABLES: &str = "
     DROP TABLE IF EXISTS summary; DROP TABLE IF EXISTS pages; DROP TABLE IF EXISTS page_terms; DROP TABLE IF EXISTS postings;
     CREATE TABLE summary (recipe TEXT, digest INTEGER, pages INTEGER, length INTEGER);
     CREATE TABLE pages (id INTEGER PRIMARY KEY, key TEXT, stamp INTEGER, content INTEGER, length INTEGER,
-        is_note INTEGER, type TEXT, evidence TEXT, as_of TEXT);
+        is_note INTEGER, type TEXT, evidence TEXT, as_of TEXT, gist INTEGER);
     CREATE TABLE page_terms (id INTEGER PRIMARY KEY, terms TEXT);
     CREATE TABLE postings (term TEXT UNIQUE, list BLOB);";
 
@@ -30,11 +30,18 @@ pub(crate) struct Index<'a>(pub(crate) &'a Connection);
 /// A page's terms with their counts, ready to store.
 struct Indexed {
     content: i64,
+    gist: i64,
     length: u32,
     facets: Facets,
     /// One term to a line, in the order of `counts`.
     terms: String,
     counts: Vec<u32>,
+}
+
+/// A page, and the hash of the texts that its vectors are made from.
+pub(crate) struct Gist {
+    pub(crate) key: String,
+    pub(crate) hash: i64,
 }
 
 struct Known {
@@ -167,6 +174,18 @@ impl Index<'_> {
             })
     }
 
+    /// Every page that has any word, in the order of their keys.
+    pub(crate) fn gists(&self) -> Result<Vec<Gist>> {
+        let mut select =
+            self.0.prepare("SELECT key, gist FROM pages WHERE length > 0 ORDER BY key")?;
+        select.query_map([], |row| Ok(Gist { key: row.get(0)?, hash: row.get(1)? }))?.collect()
+    }
+
+    /// The number of each page, by its key.
+    pub(crate) fn ids(&self) -> Result<HashMap<String, u32>> {
+        Ok(self.known()?.into_iter().map(|(key, known)| (key, known.id)).collect())
+    }
+
     fn known(&self) -> Result<HashMap<String, Known>> {
         let mut select = self.0.prepare("SELECT key, id, stamp, content FROM pages")?;
         select
@@ -187,7 +206,7 @@ impl Index<'_> {
             as_of.map(|date| date.to_string()),
         );
         let mut insert = self.0.prepare_cached(
-            "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         )?;
         let values = params![
             item.key(),
@@ -197,7 +216,8 @@ impl Index<'_> {
             is_note,
             note_type,
             evidence,
-            as_of
+            as_of,
+            indexed.gist
         ];
         let id = insert.query_row(values, |row| row.get(0))?;
         self.0
@@ -251,6 +271,7 @@ impl Indexed {
     fn new(page: Option<&Page>, content: i64, analyzer: &mut Analyzer) -> Self {
         let mut indexed = Self {
             content,
+            gist: 0,
             length: 0,
             facets: Facets::default(),
             terms: String::new(),
@@ -259,6 +280,7 @@ impl Indexed {
         if let Some(page) = page {
             let analysis = page.analyse(analyzer);
             (indexed.length, indexed.facets) = (analysis.length(), page.facets());
+            indexed.gist = gist_hash(&page.gists());
             for (term, count) in analysis.counts() {
                 indexed.terms.extend([analyzer.text(term), "\n"]);
                 indexed.counts.push(count);

@@ -1,4 +1,4 @@
-//! Ranked search over a memory, with no model.
+//! Ranked search over a memory. It needs no model, and can use one.
 //!
 //! A [`Searcher`] keeps a derived index and brings it up to date before every query.
 //! The index picks candidates by BM25. They are then read from their files and ranked by
@@ -17,29 +17,39 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Graph`] follows the links between notes.
+//! With an [`Embedder`] it ranks by meaning too. [`Graph`] follows the links between notes.
 
+mod alike;
 mod bm25;
 mod collection;
 mod concepts;
 mod dates;
+mod discard;
 mod error;
 mod exact;
 mod grams;
 mod graph;
 mod hit;
 mod index;
+mod meaning;
+mod models;
+mod nearness;
 mod neighbours;
+mod order;
 mod page;
 mod postings;
 mod query;
 mod rank;
 mod retrieve;
 mod searcher;
+mod vectors;
 
+pub use alike::Alike;
 pub use error::Error;
 pub use graph::{Direction, Graph, Step};
-pub use hit::{Found, Hit};
+pub use hit::{Fit, Found, Hit};
+pub use meaning::Coverage;
+pub use models::{Embedder, ModelError, Reranker};
 pub use neighbours::{Advice, Neighbour, neighbours, neighbours_query};
 pub use query::{Filter, Query};
-pub use searcher::Searcher;
+pub use searcher::{Searcher, VECTORS_FILE};

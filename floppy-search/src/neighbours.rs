@@ -5,9 +5,11 @@ use floppy_text::{Analyzer, mask_secrets};
 
 use crate::{Hit, Query};
 
-/// How many notes are named for their words alone.
+/// How many notes are named although the new note does not link to them.
 const NEAREST: usize = 3;
 const SCORE_MIN: f64 = 0.3;
+/// From this cosine on, two notes are about one thing, whatever their words.
+const SIMILARITY_MIN: f64 = 0.6;
 const SCORE_OF_A_REPEAT: f64 = 0.85;
 
 /// A note that is near a new one.
@@ -20,6 +22,8 @@ pub struct Neighbour {
     pub description: Option<String>,
     /// The share of the new note's words that it holds, weighted by rarity.
     pub score: f64,
+    /// The cosine of their vectors, if the search had an embedder.
+    pub similarity: Option<f64>,
     /// Whether the new note links to it.
     pub is_linked: bool,
     /// What may be done about the two.
@@ -55,7 +59,8 @@ pub fn neighbours(memory: &Memory, note: &Note, hits: &[Hit]) -> Vec<Neighbour> 
     let mut all = Vec::new();
     for hit in hits {
         if let Some(path) = hit.location.in_memory() {
-            all.push(Neighbour::new(path, hit.description.as_deref(), hit.coverage));
+            let by_words = Neighbour::new(path, hit.description.as_deref(), hit.coverage);
+            all.push(Neighbour { similarity: hit.fit.similarity, ..by_words });
         }
     }
     for linked in note.links().iter().filter_map(|link| memory.linked_note(note.path(), link)) {
@@ -81,11 +86,14 @@ pub fn neighbours(memory: &Memory, note: &Note, hits: &[Hit]) -> Vec<Neighbour> 
             neighbour.advice = Some(Advice::Merge);
         }
     }
-    all.sort_by(|a, b| b.clashes().cmp(&a.clashes()).then(b.score.total_cmp(&a.score)));
+    all.sort_by(|a, b| b.clashes().cmp(&a.clashes()).then(b.nearness().total_cmp(&a.nearness())));
 
     let mut kept = Vec::new();
     for (rank, neighbour) in all.into_iter().enumerate() {
-        let is_near = rank < NEAREST && (neighbour.clashes() || neighbour.score >= SCORE_MIN);
+        let is_near = rank < NEAREST
+            && (neighbour.clashes()
+                || neighbour.score >= SCORE_MIN
+                || neighbour.similarity >= Some(SIMILARITY_MIN));
         if is_near || neighbour.is_linked {
             kept.push(neighbour);
         }
@@ -96,7 +104,18 @@ pub fn neighbours(memory: &Memory, note: &Note, hits: &[Hit]) -> Vec<Neighbour> 
 impl Neighbour {
     fn new(path: &RelPath, description: Option<&str>, score: f64) -> Self {
         let description = description.map(|text| mask_secrets(text).into_owned());
-        Self { path: path.clone(), description, score, is_linked: false, advice: None }
+        Self {
+            path: path.clone(),
+            description,
+            score,
+            similarity: None,
+            is_linked: false,
+            advice: None,
+        }
+    }
+
+    fn nearness(&self) -> f64 {
+        self.score + self.similarity.unwrap_or(0.0)
     }
 
     fn clashes(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use floppy_model::{Document, Location, Note};
+use floppy_model::{Document, Field, Frontmatter, Location, Note, one_line};
 use floppy_text::{Analyzer, Term, Token, TokenKind, mask_secrets};
 
 use crate::dates;
@@ -10,6 +10,23 @@ use crate::query::Facets;
 
 /// How many times a word of the name or description counts, against once in the body.
 const TITLE_WEIGHT: u32 = 3;
+/// The fields that say what a note is about, as its name does.
+const TITLE_KEYS: [&str; 6] = ["description", "title", "summary", "abstract", "tags", "aliases"];
+/// The fields that floppy and the hosts keep for themselves. Their values are no part of the fact.
+const BOOKKEEPING_KEYS: [&str; 9] = [
+    "metadata",
+    "name",
+    "as_of",
+    "pinned",
+    "imported_rev",
+    "imported_from",
+    "modified",
+    "node_type",
+    "originSessionId",
+];
+
+/// About as much text as a small model takes in at once.
+const GIST_CHARS: usize = 600;
 
 /// A note, a status file or the prose of an index, with its secrets masked.
 #[derive(Clone, Debug)]
@@ -21,9 +38,9 @@ pub(crate) struct Page {
 
 /// A page's terms.
 pub(crate) struct Analysis {
-    /// Those of its slug, name, description and tags.
+    /// Those of its slug, name, description and tags, and the whole paths that it cites.
     pub(crate) title: Vec<Token>,
-    /// Those of its body, with offsets into the file.
+    /// Those of its other fields and its body, with offsets into the file.
     pub(crate) body: Vec<Token>,
     /// Its `as_of`, and the dates in its text.
     pub(crate) dates: Vec<Term>,
@@ -51,23 +68,14 @@ impl Page {
 
     pub(crate) fn analyse(&self, analyzer: &mut Analyzer) -> Analysis {
         let note = &self.note;
-        // A name that only respells the slug would count the same words twice.
-        let is_in_slug =
-            |name: &&str| note.slug().replace('_', "-").contains(&name.replace('_', "-"));
-        let named = [
-            self.is_note.then(|| note.slug()),
-            note.name().filter(|name| !is_in_slug(name)),
-            note.description(),
-        ];
-        let title = named
-            .into_iter()
-            .flatten()
-            .chain(note.values("tags"))
-            .chain(note.values("aliases"))
-            .collect::<Vec<_>>()
-            .join("\n");
-        let (mut body, start) = (analyzer.tokens(note.body()), note.body_start());
-        body.iter_mut().for_each(|token| token.offset += start);
+        let title = self.title();
+        let mut body = Vec::new();
+        let values = self.other_fields().map(Field::span);
+        for span in values.chain(std::iter::once(note.body_start()..note.as_str().len())) {
+            let mut tokens = analyzer.tokens(&note.as_str()[span.clone()]);
+            tokens.iter_mut().for_each(|token| token.offset += span.start);
+            body.append(&mut tokens);
+        }
         let days = note
             .as_of()
             .into_iter()
@@ -77,7 +85,65 @@ impl Page {
             days.flat_map(dates::terms).map(|text| analyzer.term(&text)).collect();
         dates.sort();
         dates.dedup();
-        Analysis { title: analyzer.tokens(&title), body, dates }
+        let mut title = analyzer.tokens(&title);
+        for citation in note.citations() {
+            // Not its parts, since `src` and `lib` say nothing of the note.
+            let tokens = analyzer.tokens(citation.path().as_str()).into_iter();
+            title.extend(tokens.filter(|token| token.kind == TokenKind::Whole));
+        }
+        Analysis { title, body, dates }
+    }
+
+    /// The texts that stand for it before a model: its headline, and the first two stretches of its body.
+    pub(crate) fn gists(&self) -> Vec<String> {
+        let body = self.note.body();
+        let body = one_line(&body[..body.floor_char_boundary(GIST_CHARS * 10)]);
+        let (first, rest) = split_after(&body, GIST_CHARS);
+        let (second, _) = split_after(rest, GIST_CHARS);
+        let said = self.note.description().unwrap_or(split_after(first, GIST_CHARS / 3).0);
+        let mut gists = vec![self.under_name(split_after(said, GIST_CHARS).0)];
+        gists.extend((!first.is_empty()).then(|| first.to_owned()));
+        gists.extend((!second.is_empty()).then(|| self.under_name(second)));
+        gists
+    }
+
+    /// What a reranker reads of it: its headline, and its text from the line around `offset`.
+    pub(crate) fn excerpt(&self, offset: usize) -> String {
+        let text = self.note.as_str();
+        let rest = &text[self.note.text().line_span(offset).start.max(self.note.body_start())..];
+        let rest = one_line(&rest[..rest.floor_char_boundary(GIST_CHARS * 5)]);
+        let description = self.note.description().unwrap_or_default();
+        self.under_name(&format!("{description} {}", split_after(&rest, GIST_CHARS).0))
+    }
+
+    fn under_name(&self, text: &str) -> String {
+        format!("{}: {text}", self.note.slug().replace(['-', '_'], " "))
+    }
+
+    fn title(&self) -> String {
+        let note = &self.note;
+        let mut lines = Vec::from_iter(self.is_note.then(|| note.slug()));
+        // A name that only respells the slug would count the same words twice.
+        let is_in_slug =
+            |name: &str| note.slug().replace('_', "-").contains(&name.replace('_', "-"));
+        lines.extend(note.value("name").filter(|name| !is_in_slug(name)));
+        for key in TITLE_KEYS {
+            lines.extend(
+                note.values(key).into_iter().filter(|it| key != "title" || !is_in_slug(it)),
+            );
+        }
+        lines.join("\n")
+    }
+
+    /// The fields that are searched like the body. floppy's own types and kinds of evidence have filters.
+    fn other_fields(&self) -> impl Iterator<Item = &Field> {
+        let note = &self.note;
+        note.frontmatter().into_iter().flat_map(Frontmatter::fields).filter(move |field| {
+            let is = |key: &str| key.eq_ignore_ascii_case(field.key());
+            let is_vocabulary = is("type") && note.note_type().is_some()
+                || is("evidence") && note.evidence().is_some();
+            !is_vocabulary && !TITLE_KEYS.into_iter().chain(BOOKKEEPING_KEYS).any(is)
+        })
     }
 }
 
@@ -100,4 +166,13 @@ impl Analysis {
         self.title.iter().chain(&self.body).filter(|token| token.kind == TokenKind::Word).count()
             as u32
     }
+}
+
+/// What a page's vectors are kept under.
+pub(crate) fn gist_hash(gists: &[String]) -> i64 {
+    xxhash_rust::xxh3::xxh3_64(gists.join("\n").as_bytes()).cast_signed()
+}
+
+fn split_after(text: &str, chars: usize) -> (&str, &str) {
+    text.split_at(text.char_indices().nth(chars).map_or(text.len(), |(at, _)| at))
 }

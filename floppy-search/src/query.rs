@@ -1,6 +1,9 @@
 //! What is asked for.
 
-use floppy_model::{Date, Evidence, Layout, Location, NoteType, Place, Scope};
+use floppy_model::{
+    Date, Evidence, Layout, Location, Note, NoteType, Place, RelPath, Scope, dir_and_parents,
+    without_case,
+};
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
 
@@ -16,12 +19,14 @@ pub struct Query {
     pub regex: bool,
     /// Which notes may be hits.
     pub filter: Filter,
+    /// The project's folder that the reader works in. Notes about it come first among equals.
+    pub near: Option<RelPath>,
 }
 
 impl Query {
     /// The eight best hits for `text` among all notes.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), limit: 8, regex: false, filter: Filter::default() }
+        Self { text: text.into(), limit: 8, regex: false, filter: Filter::default(), near: None }
     }
 
     /// The same for text that nobody typed as a query, so that its quotes mark no phrase.
@@ -57,6 +62,10 @@ pub struct Filter {
     pub place: Option<Place>,
     /// A note, and not a status file or an index.
     pub notes_only: bool,
+    /// With each of these tags, in any letter case. `ops` includes `ops/oncall`.
+    pub tags: Vec<String>,
+    /// Pinned.
+    pub pinned: bool,
 }
 
 /// The fields of a note that a filter looks at.
@@ -69,6 +78,16 @@ pub(crate) struct Facets {
 }
 
 impl Filter {
+    /// The conditions that only a note's own text can settle.
+    pub(crate) fn admits_text(&self, note: &Note) -> bool {
+        let has_tag = |wanted: &String| {
+            let wanted = without_case(wanted.trim().trim_start_matches('#'));
+            let is_within = |tag: &str| dir_and_parents(&without_case(tag)).any(|it| it == wanted);
+            !wanted.is_empty() && note.tags().into_iter().any(is_within)
+        };
+        self.tags.iter().all(has_tag) && (!self.pinned || note.is_pinned())
+    }
+
     pub(crate) fn admits(&self, layout: &Layout, location: &Location, facets: Facets) -> bool {
         let scope = scope_of(layout, location);
         let is_in = |half: &String| {

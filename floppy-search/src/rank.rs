@@ -1,37 +1,38 @@
-//! Scores a candidate by its best passage, and puts the hits in order.
+//! Scores a candidate by its best passage.
 
 use std::ops::Range;
 
-use floppy_model::Layout;
 use floppy_text::{Term, Token, TokenKind};
 use foldhash::HashMap;
 
-use crate::Hit;
-use crate::bm25::saturation;
+use crate::Fit;
+use crate::bm25::PASSAGE;
 use crate::concepts::Concept;
 use crate::page::{Analysis, Page};
 
 /// Each signal's weight, against 1 for the whole note's BM25.
-const PASSAGE_WEIGHT: f64 = 2.0;
+const PASSAGE_WEIGHT: f64 = 1.0;
 const PAIR_WEIGHT: f64 = 0.5;
-const GRAM_WEIGHT: f64 = 0.2;
+const GRAM_WEIGHT: f64 = 0.1;
 
-const PASSAGE_LINES: usize = 3;
+const PASSAGE_LINES: usize = 5;
 /// A line with more words than this is a paragraph, and is taken in pieces.
 const LINE_WORDS_MAX: usize = 40;
-const PASSAGE_WORDS_USUAL: f64 = 40.0;
+const PASSAGE_WORDS_USUAL: f64 = 65.0;
 /// A token has no length, so a piece of a long line ends this far past its last one.
 const WORD_BYTES_USUAL: usize = 24;
 /// Two words of the query are a pair when this few words lie from one to the other.
 const PAIR_DISTANCE: usize = 3;
 
 pub(crate) struct Ranked {
-    page: Page,
-    score: f64,
-    focus: usize,
-    passage: Range<usize>,
-    coverage: f64,
-    matched: usize,
+    pub(crate) page: Page,
+    pub(crate) score: f64,
+    /// Where its snippet lies.
+    pub(crate) focus: usize,
+    pub(crate) passage: Range<usize>,
+    pub(crate) coverage: f64,
+    pub(crate) matched: usize,
+    pub(crate) fit: Fit,
 }
 
 /// A form of a concept at a place in a page.
@@ -90,8 +91,10 @@ impl<'a> Ranker<'a> {
             let words = lines.iter().map(|line| line.words).sum::<usize>() as f64;
             let length = if lines.is_empty() { 1.0 } else { words / self.usual_words };
             let tallies = self.tally(matches.iter().chain(&title));
-            let bm25: f64 =
-                tallies.iter().map(|(count, weight)| weight * saturation(*count, length)).sum();
+            let bm25: f64 = tallies
+                .iter()
+                .map(|(count, weight)| weight * PASSAGE.saturation(*count, length))
+                .sum();
             PASSAGE_WEIGHT * bm25 + PAIR_WEIGHT * self.pairs(&matches).max(title_pairs)
         };
         let scored = passages.map(|lines| (score(lines), lines));
@@ -109,7 +112,16 @@ impl<'a> Ranker<'a> {
         let held = self.tally(passage.iter().flat_map(|line| &line.matches).chain(&title));
         let words = || self.concepts.iter().zip(&held).filter(|(concept, _)| concept.is_word);
         let asked: f64 = words().map(|(concept, _)| concept.weight).sum();
+        let anywhere = self.tally(body.iter().flat_map(|line| &line.matches).chain(&title));
+        let all: f64 = self.concepts.iter().map(|concept| concept.weight).sum();
+        let fit = Fit {
+            share: anywhere.iter().map(|(_, weight)| weight).sum::<f64>()
+                / all.max(f64::MIN_POSITIVE),
+            length: analysis.length() as usize,
+            ..Fit::default()
+        };
         Ranked {
+            fit,
             score: whole_score + passage_score,
             passage: passage
                 .first()
@@ -187,45 +199,6 @@ impl<'a> Ranker<'a> {
     }
 }
 
-/// The best `limit` hits. A successor takes the place of the note that it supersedes, just above it.
-pub(crate) fn order(layout: &Layout, mut ranked: Vec<Ranked>, limit: usize) -> Vec<Hit> {
-    let fold = |name: &str| {
-        name.rsplit('/')
-            .next()
-            .unwrap_or(name)
-            .trim_end_matches(".md")
-            .to_lowercase()
-            .replace(['_', ' '], "-")
-    };
-    let successor = |old: &Ranked| {
-        let named = fold(old.page.note.superseded_by()?);
-        ranked.iter().position(|new| {
-            [Some(new.page.note.slug()), new.page.note.name()]
-                .into_iter()
-                .flatten()
-                .any(|name| fold(name) == named)
-        })
-    };
-    let successors: Vec<Option<usize>> = ranked.iter().map(successor).collect();
-    for start in 0..ranked.len() {
-        let chain =
-            std::iter::successors(Some(start), |old| successors[*old].filter(|new| *new != start));
-        let chain: Vec<usize> = chain.take(ranked.len()).collect();
-        for pair in chain.windows(2) {
-            ranked[pair[1]].score = ranked[pair[1]].score.max(ranked[pair[0]].score + 0.001);
-        }
-    }
-    ranked.sort_by(|a, b| {
-        b.score.total_cmp(&a.score).then_with(|| a.page.location.cmp(&b.page.location))
-    });
-    let hit = |ranked: &Ranked| Hit {
-        coverage: (ranked.coverage * 1000.0).round() / 1000.0,
-        matched: ranked.matched,
-        ..Hit::new(layout, &ranked.page, ranked.score, ranked.focus)
-    };
-    ranked.iter().take(limit).map(hit).collect()
-}
-
 /// Adds how alike the query is, in runs of characters, to each description and best passage.
 pub(crate) fn add_grams(query: &str, ranked: &mut [Ranked]) {
     let text = |Ranked { page, passage, .. }: &Ranked| {
@@ -236,5 +209,6 @@ pub(crate) fn add_grams(query: &str, ranked: &mut [Ranked]) {
     let scores = crate::grams::scores(query, &ranked.iter().map(text).collect::<Vec<_>>());
     for (ranked, score) in ranked.iter_mut().zip(scores) {
         ranked.score += GRAM_WEIGHT * score;
+        ranked.fit.words = ranked.score;
     }
 }

@@ -4,19 +4,32 @@ use floppy_text::{Analyzer, Term};
 use foldhash::{HashMap, HashSet};
 use rusqlite::Result;
 
-use crate::bm25::saturation;
+use crate::bm25::NOTE;
 use crate::collection::{Collection, Item};
 use crate::concepts::{Concept, Reader};
 use crate::index::Index;
 use crate::page::Analysis;
-use crate::rank::{Ranker, add_grams, order};
+use crate::rank::{Ranked, Ranker, add_grams};
 use crate::{Found, Query};
 
 /// Past three candidates for each hit asked for, more are read until they hold this many words.
 const WORDS_READ: u32 = 6000;
 const CANDIDATES_MAX: usize = 200;
+/// Added to both lengths that BM25 compares. Among one-line notes, a few more words mean nothing.
+const LENGTH_PADDING: f64 = 20.0;
+/// With a lower cosine, a note that shares no word with the query is not about the same thing.
+const SIMILARITY_MIN: f64 = 0.25;
 
-pub(crate) fn retrieve(index: &Index, collection: &Collection, query: &Query) -> Result<Found> {
+/// Each page's cosine with the query, by its key.
+pub(crate) type Similarities = HashMap<String, f64>;
+
+/// The candidates, scored by their words, and the result that is still to be given its hits.
+pub(crate) fn retrieve(
+    index: &Index,
+    collection: &Collection,
+    query: &Query,
+    similarities: &Similarities,
+) -> Result<(Vec<Ranked>, Found)> {
     let mut analyzer = Analyzer::new(collection.layout.config().language());
     let (pages, mean_length) = index.size()?;
     let reading = Reader { index, analyzer: &mut analyzer, pages }.read(&query.text)?;
@@ -39,18 +52,42 @@ pub(crate) fn retrieve(index: &Index, collection: &Collection, query: &Query) ->
         query,
         ranker: Ranker::new(&reading.concepts, mean_length),
         analyzer,
+        similarities,
+        spread: Spread::of(&scores, pages),
     };
-    let mut found = Found {
-        hits: search.rank(&scores, &phrases)?,
-        respelled: reading.respelled,
-        phrases_dropped: false,
-    };
+    let mut ranked = search.rank(&scores, &phrases)?;
     // The quotes in a pasted error message were never meant as phrases.
-    if found.hits.is_empty() && !phrases.is_empty() && has_other_words {
-        found.hits = search.rank(&scores, &[])?;
-        found.phrases_dropped = true;
+    let phrases_dropped = ranked.is_empty() && !phrases.is_empty() && has_other_words;
+    if phrases_dropped {
+        ranked = search.rank(&scores, &[])?;
     }
-    Ok(found)
+    let found = Found {
+        phrases_dropped,
+        respelled: reading.respelled,
+        files: pages as usize,
+        matching: scores.len(),
+        ..Found::default()
+    };
+    Ok((ranked, found))
+}
+
+/// How the whole notes' scores lie, counting 0 for each note that holds no word of the query.
+struct Spread {
+    mean: f64,
+    deviation: f64,
+}
+
+impl Spread {
+    fn of(scores: &[(u32, f64)], pages: f64) -> Self {
+        let mean_of =
+            |power| scores.iter().map(|(_, it)| it.powi(power)).sum::<f64>() / pages.max(1.0);
+        let mean = mean_of(1);
+        Self { mean, deviation: (mean_of(2) - mean * mean).max(0.0).sqrt() }
+    }
+
+    fn prominence(&self, score: f64) -> f64 {
+        if self.deviation < 1e-6 { 0.0 } else { (score - self.mean) / self.deviation }
+    }
 }
 
 /// BM25 for each page that holds any form of any concept, best first.
@@ -61,10 +98,9 @@ fn whole_note_scores(concepts: &[Concept], mean_length: f64) -> Vec<(u32, f64)> 
         for form in &concept.forms {
             for posting in &form.postings {
                 let score = best.entry(posting.page).or_default();
-                *score = score.max(
-                    form.weight
-                        * saturation(posting.count.into(), f64::from(posting.length) / mean_length),
-                );
+                let length =
+                    (f64::from(posting.length) + LENGTH_PADDING) / (mean_length + LENGTH_PADDING);
+                *score = score.max(form.weight * NOTE.saturation(posting.count.into(), length));
             }
         }
         best.into_iter().for_each(|(page, score)| *scores.entry(page).or_default() += score);
@@ -80,10 +116,12 @@ struct Search<'a> {
     query: &'a Query,
     ranker: Ranker<'a>,
     analyzer: Analyzer,
+    similarities: &'a Similarities,
+    spread: Spread,
 }
 
 impl<'a> Search<'a> {
-    fn rank(&mut self, scores: &[(u32, f64)], phrases: &[Vec<Term>]) -> Result<Vec<crate::Hit>> {
+    fn rank(&mut self, scores: &[(u32, f64)], phrases: &[Vec<Term>]) -> Result<Vec<Ranked>> {
         let mut required: Vec<HashSet<u32>> = Vec::new();
         for term in phrases.iter().flatten().collect::<HashSet<_>>() {
             required.push(
@@ -106,16 +144,55 @@ impl<'a> Search<'a> {
                 {
                     break 'candidates;
                 }
-                let Some(page) = item.read(&self.collection.layout) else { continue };
-                let analysis = page.analyse(&mut self.analyzer);
-                if phrases.iter().all(|phrase| holds(&analysis, phrase)) {
+                if let Some(candidate) = self.read(item, tied[0].1, phrases) {
                     words = words.saturating_add(length);
-                    ranked.push(self.ranker.rank(page, &analysis, tied[0].1));
+                    ranked.push(candidate);
                 }
             }
         }
+        if phrases.is_empty() && !self.similarities.is_empty() {
+            self.add_nearest(&mut ranked, scores)?;
+        }
         add_grams(&self.query.text, &mut ranked);
-        Ok(order(&self.collection.layout, ranked, self.query.limit))
+        Ok(ranked)
+    }
+
+    /// Adds those of the pages nearest in meaning that their words have not brought in.
+    fn add_nearest(&mut self, ranked: &mut Vec<Ranked>, scores: &[(u32, f64)]) -> Result<()> {
+        let ids = self.index.ids()?;
+        let mut nearest: Vec<(&String, &f64)> = self.similarities.iter().collect();
+        nearest.retain(|(_, similarity)| **similarity >= SIMILARITY_MIN);
+        nearest.sort_by(|a, b| b.1.total_cmp(a.1).then(a.0.cmp(b.0)));
+        let mut room = self.query.limit;
+        for id in nearest.into_iter().filter_map(|(key, _)| ids.get(key)) {
+            if room == 0 {
+                break;
+            }
+            let Some((item, _)) = self.admitted(std::iter::once(*id))?.pop() else { continue };
+            if !ranked.iter().any(|known| known.page.location == item.location()) {
+                let score = scores.iter().find(|(page, _)| page == id).map_or(0.0, |(_, it)| *it);
+                let Some(candidate) = self.read(item, score, &[]) else { continue };
+                ranked.push(candidate);
+            }
+            room -= 1;
+        }
+        Ok(())
+    }
+
+    /// Reads and scores one candidate, unless its text fails the filter or lacks a phrase.
+    fn read(&mut self, item: &Item, whole_score: f64, phrases: &[Vec<Term>]) -> Option<Ranked> {
+        let page = item.read(&self.collection.layout)?;
+        if !self.query.filter.admits_text(&page.note) {
+            return None;
+        }
+        let analysis = page.analyse(&mut self.analyzer);
+        if !phrases.iter().all(|phrase| holds(&analysis, phrase)) {
+            return None;
+        }
+        let mut ranked = self.ranker.rank(page, &analysis, whole_score);
+        ranked.fit.prominence = self.spread.prominence(whole_score);
+        ranked.fit.similarity = self.similarities.get(item.key()).copied();
+        Some(ranked)
     }
 
     /// The pages that pass the filter, by path: ids depend on the order of past edits.

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::language::Language;
+use crate::slips::{self, Slip};
 use crate::split::{
     chunks, humps, is_hiragana, is_ideograph, is_invisible, is_letter, is_unspaced,
 };
@@ -144,33 +145,25 @@ impl Analyzer {
 
     /// The stems of the words that are one slip of the keyboard from `word`.
     pub fn respellings(&self, word: &str) -> Vec<String> {
-        let letters: Vec<char> = word.to_lowercase().chars().collect();
-        let alphabet =
-            if letters.iter().any(|c| ('а'..='я').contains(c)) { 'а'..='я' } else { 'a'..='z' };
+        let slips = slips::undone(&word.to_lowercase()).into_iter();
+        let mut stems: Vec<String> =
+            slips.map(|(meant, _)| self.language.stems(&meant).0).collect();
+        stems.sort();
+        stems.dedup();
+        stems
+    }
+
+    /// Those of [`Analyzer::respellings`] that are likelier than that `word` is a name, each with its kind of slip.
+    pub fn likely_respellings(&self, word: &str) -> Vec<(String, Slip)> {
+        let word = word.to_lowercase();
         let mut stems = Vec::new();
-        let mut edit = |at: usize, removed: usize, inserted: &[char]| {
-            if let Some(rest) = letters.get(at + removed..) {
-                stems.push(
-                    self.language
-                        .stems(
-                            &letters[..at].iter().chain(inserted).chain(rest).collect::<String>(),
-                        )
-                        .0,
-                );
-            }
-        };
-        for at in 0..=letters.len() {
-            edit(at, 1, &[]);
-            if let Some([first, second]) = letters.get(at..at + 2) {
-                edit(at, 2, &[*second, *first]);
-            }
-            for letter in alphabet.clone() {
-                edit(at, 0, &[letter]);
-                edit(at, 1, &[letter]);
+        for (meant, slip) in slips::undone(&word) {
+            if slips::is_likely(&word, &meant, slip) {
+                stems.push((self.language.stems(&meant).0, slip));
             }
         }
         stems.sort();
-        stems.dedup();
+        stems.dedup_by(|later, kept| later.0 == kept.0);
         stems
     }
 
@@ -291,6 +284,26 @@ mod tests {
     }
 
     #[test]
+    fn a_mark_that_may_be_left_out_does_not_matter() {
+        for (marked, bare) in [
+            ("שָׁלוֹם עוֹלָ֑ם", "שלום עולם"),
+            ("مُحَمَّد كـتـاب ٱلْخادم", "محمد كتاب الخادم"),
+            ("ܫܠܳܡܳܐ", "ܫܠܡܐ"),
+            ("за\u{301}мок се\u{300}рвер", "замок сервер"),
+            ("ἀρχεῖον", "αρχειον"),
+            ("फ़ाइल ज़रूरी हाँ", "फाइल जरूरी हां"),
+            ("葛\u{e0100}飾区", "葛飾区"),
+            ("Việt Nam", "Viet Nam"),
+        ] {
+            assert!(finds("en", marked, bare) && finds("en", bare, marked), "{marked}");
+        }
+        for (one, other) in [("かき", "がき"), ("किताब", "कताब"), ("войн", "воин"), ("ไม่", "ไม้")]
+        {
+            assert!(!finds("en", one, other), "{one}");
+        }
+    }
+
+    #[test]
     fn wholes_tell_look_alikes_apart() {
         assert!(!finds("en", "plain C", "C++") && !finds("en", "version 3.24.1", "1.24.3"));
     }
@@ -309,7 +322,7 @@ mod tests {
         #![proptest_config(floppy_testing::seeded(1000))]
 
         #[test]
-        fn any_text_gives_terms_at_its_own_offsets(text in prop_oneof![any::<String>(), "[aBß1İя語ｻﾞ\u{301}\u{ad}_./+# -]{0,20}"]) {
+        fn any_text_gives_terms_at_its_own_offsets(text in prop_oneof![any::<String>(), "[aBß1İя語ｻﾞ\u{301}\u{ad}\u{fe0f}\u{200e}_./+# -]{0,20}"]) {
             let mut analyzer = Analyzer::new("tr");
             for token in analyzer.tokens(&text) {
                 prop_assert!(text.is_char_boundary(token.offset) && !analyzer.text(token.term).is_empty());

@@ -2,10 +2,9 @@
 
 use foldhash::HashSet;
 use rust_stemmers::{Algorithm, Stemmer};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use crate::irregular::base_form;
+use crate::marks::without_optional_marks;
 
 /// The Snowball languages in Latin script, by their ISO code and English name.
 const LATIN: [(&str, &str, Algorithm); 15] = [
@@ -58,8 +57,9 @@ impl Language {
     ///
     /// The first is found by someone who types no accents; the second joins inflections that need them.
     pub(crate) fn stems(&self, lower: &str) -> (String, Option<String>) {
-        let bare = without_accents(lower);
-        let accented = (bare != lower).then(|| without_accents(&self.stem(lower)));
+        let bare = without_optional_marks(lower);
+        let accented =
+            (bare != lower).then(|| without_optional_marks(&self.stem(lower)).into_owned());
         let stem = self.stem(&bare);
         let other = accented.filter(|accented| *accented != stem);
         (stem, other)
@@ -79,29 +79,4 @@ impl Language {
             .filter(|stem| !stem.is_empty())
             .map_or(word.to_owned(), Into::into)
     }
-}
-
-/// Drops the marks of Latin, Greek and Arabic letters. Elsewhere a mark makes another letter.
-fn without_accents(word: &str) -> String {
-    if word.is_ascii() {
-        return word.to_owned();
-    }
-    let mut bare = String::with_capacity(word.len());
-    for c in word.chars() {
-        match c {
-            'ß' => bare.push_str("ss"),
-            'æ' => bare.push_str("ae"),
-            'œ' => bare.push_str("oe"),
-            'ø' => bare.push('o'),
-            'ł' => bare.push('l'),
-            'đ' => bare.push('d'),
-            'ı' => bare.push('i'),
-            'ё' => bare.push('е'),
-            '\0'..='\u{3ff}' | '\u{600}'..='\u{6ff}' | '\u{1e00}'..='\u{1fff}' => {
-                bare.extend(std::iter::once(c).nfd().filter(|part| !is_combining_mark(*part)));
-            }
-            _ => bare.push(c),
-        }
-    }
-    bare
 }

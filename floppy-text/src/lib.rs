@@ -20,14 +20,18 @@ mod clash;
 mod encoded;
 mod irregular;
 mod language;
+mod marks;
 mod nearest;
 mod printable;
 mod secret;
+mod slips;
 mod split;
 
 pub use analyzer::{Analyzer, Term, Token, TokenKind};
 pub use clash::Clash;
 pub use encoded::scan_for_secrets;
+pub use marks::without_optional_marks;
 pub use nearest::nearest;
 pub use printable::{is_unprintable, printable};
 pub use secret::{ALLOW_MARKER, Secret, find_secrets, mask_secrets};
+pub use slips::Slip;

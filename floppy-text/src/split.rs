@@ -19,16 +19,19 @@ pub(crate) fn is_hiragana(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{309f}')
 }
 
-/// Soft hyphens and zero-width characters, which sit unseen inside words.
+/// What sits unseen inside words: soft hyphens, joiners, marks of direction, and selectors of a glyph's form.
 pub(crate) fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
+    matches!(c,
+        '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}'
+        | '\u{61c}' | '\u{200e}' | '\u{200f}'
+        | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 pub(crate) fn is_letter(c: char) -> bool {
     if c.is_ascii() {
         c.is_ascii_alphanumeric()
     } else {
-        (c.is_alphanumeric() || is_combining_mark(c)) && !is_unspaced(c)
+        (c.is_alphanumeric() || is_combining_mark(c)) && !is_unspaced(c) && !is_invisible(c)
     }
 }
 
@@ -41,7 +44,7 @@ pub(crate) fn chunks(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let start = done + text[done..].find(|c: char| is_letter(c) || is_unspaced(c))?;
         let rest = &text[start..];
         let length = if rest.starts_with(is_unspaced) {
-            rest.find(|c| !is_unspaced(c)).unwrap_or(rest.len())
+            rest.find(|c| !is_unspaced(c) && !is_invisible(c)).unwrap_or(rest.len())
         } else {
             compound_len(rest)
         };

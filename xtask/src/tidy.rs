@@ -24,7 +24,7 @@ const LAYERS: [&[&str]; 4] = [
         "floppy-import",
         "floppy-report",
     ],
-    &["floppy-repo", "floppy-search"],
+    &["floppy-repo", "floppy-search", "floppy-meaning"],
     &["floppy-ops", "floppy-agent", "floppy-cli"],
 ];
 const IMPURE_CRATES: [&str; 8] =

@@ -17,7 +17,7 @@ pub use done::{Marked, mark_done};
 use floppy_model::count;
 use floppy_ops::{Failure, Outcome, Session, shell_word};
 use floppy_repo::Workspace;
-use floppy_search::{Query, Searcher};
+use floppy_search::{Hit, Query, Searcher};
 use floppy_text::{Analyzer, Term};
 use ledger::{Entry, Ledger, Position};
 pub(crate) use seen::{SeenSession, note_session, unreviewed_besides};
@@ -57,6 +57,9 @@ struct Candidate {
     signs: Vec<&'static str>,
     /// The lines that say it again.
     restated: Vec<usize>,
+    /// The note that may cover it in other words, if a model is installed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    near: Option<String>,
 }
 
 impl Candidate {
@@ -71,6 +74,7 @@ impl Candidate {
             score: (weighed.score * 100.0).round() / 100.0,
             signs: weighed.signs,
             restated: Vec::new(),
+            near: None,
         })
     }
 }
@@ -118,7 +122,7 @@ pub fn capture(
         pool.extend(scan.candidates);
         keep_best(&mut pool, limit);
     }
-    select(session.workspace()?, pool, limit, &mut digest);
+    select(session, session.workspace()?, pool, limit, &mut digest);
     Ok(digest)
 }
 
@@ -209,15 +213,22 @@ fn keep_best(pool: &mut Vec<Candidate>, limit: usize) {
 }
 
 /// Takes the best that neither restate a better one nor are in the memory.
-fn select(workspace: &Workspace, pool: Vec<Candidate>, limit: usize, digest: &mut Digest) {
+fn select(
+    session: &Session,
+    workspace: &Workspace,
+    pool: Vec<Candidate>,
+    limit: usize,
+    digest: &mut Digest,
+) {
     let site = workspace.site();
     let snapshot = workspace.snapshot();
     let memory = snapshot.memory();
-    let mut searcher = Searcher::of_workspace(workspace);
+    let mut searcher = session.searcher(workspace);
+    session.catch_up(&mut searcher);
     let mut analyzer = Analyzer::new(site.config().language());
     let saved: BTreeSet<&str> = memory.notes().filter_map(|note| note.value("source")).collect();
     let mut taken: Vec<(BTreeSet<Term>, Option<usize>)> = Vec::new();
-    for candidate in pool {
+    for mut candidate in pool {
         let terms = telling_terms(&mut analyzer, &candidate.text);
         let restates = |(other, _): &&(BTreeSet<Term>, _)| {
             let shared = terms.intersection(other).count();
@@ -236,8 +247,9 @@ fn select(workspace: &Workspace, pool: Vec<Candidate>, limit: usize, digest: &mu
                 })
                 .for_each(|first| first.restated.push(candidate.line));
         } else if digest.candidates.len() < limit {
-            let is_known = saved.contains(candidate.source.as_str())
-                || is_held(&mut searcher, &candidate.text);
+            let hits = nearest(session, &mut searcher, &candidate.text);
+            let is_known = saved.contains(candidate.source.as_str()) || hits.iter().any(holds);
+            candidate.near = hits.into_iter().find(means_the_same).map(|hit| hit.slug);
             taken.push((terms, (!is_known).then_some(digest.candidates.len())));
             digest.known += usize::from(is_known);
             digest.candidates.extend((!is_known).then_some(candidate));
@@ -251,12 +263,21 @@ pub(crate) fn telling_terms(analyzer: &mut Analyzer, text: &str) -> BTreeSet<Ter
     tokens.filter(|token| token.kind.is_telling()).map(|token| token.term).collect()
 }
 
-fn is_held(searcher: &mut Searcher, text: &str) -> bool {
+fn nearest(session: &Session, searcher: &mut Searcher, text: &str) -> Vec<Hit> {
     let mut query = Query::of_words(text);
     query.limit = 3;
-    searcher
-        .search(&query)
-        .is_ok_and(|found| found.hits.iter().any(|hit| hit.coverage >= 0.7 && hit.matched >= 3))
+    let found = searcher.search(&query).unwrap_or_default();
+    session.notice_fallback(&found);
+    found.hits
+}
+
+fn holds(hit: &Hit) -> bool {
+    hit.coverage >= 0.7 && hit.matched >= 3
+}
+
+/// A correction lies as near to a note as a repeat does, so such a moment is marked and never left out.
+fn means_the_same(hit: &Hit) -> bool {
+    hit.fit.similarity >= Some(0.6)
 }
 
 impl fmt::Display for Digest {
@@ -273,12 +294,12 @@ impl fmt::Display for Digest {
                 "No transcript is waiting. `floppy setup HOST` installs the hooks that note them, or name a file."
             );
         }
-        for Candidate { role, text, source, .. } in &self.candidates {
-            writeln!(
-                f,
-                "{source} {}\n  {text}",
-                if *role == Role::User { "user" } else { "assistant" }
-            )?;
+        for Candidate { role, text, source, near, .. } in &self.candidates {
+            write!(f, "{source} {}", if *role == Role::User { "user" } else { "assistant" })?;
+            if let Some(slug) = near {
+                write!(f, " (near {slug})")?;
+            }
+            writeln!(f, "\n  {text}")?;
         }
         writeln!(
             f,

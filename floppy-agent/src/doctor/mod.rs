@@ -7,6 +7,7 @@ mod probe;
 pub use diagnosis::Diagnosis;
 use diagnosis::State;
 use floppy_model::{Settings, count};
+use floppy_ops::set_up::model;
 use floppy_ops::tend::lint;
 use floppy_ops::{Failure, Outcome, Refusal, Session};
 use floppy_repo::{Side, Site};
@@ -42,6 +43,18 @@ pub fn doctor(session: &Session) -> Result<Diagnosis, Failure> {
             format!("{claim} is ignored"),
             "if you know it, run `floppy trust`",
         );
+    }
+    for problem in site.personal().problems {
+        diagnosis.note("personal settings", State::Warning, problem, "correct or remove it");
+    }
+    match model::check(session) {
+        Some(Ok(names)) => diagnosis.note("model", State::Ok, names, ""),
+        // Search goes on by words.
+        Some(Err(failure)) => {
+            let hint = failure.hint.as_deref().unwrap_or_default();
+            diagnosis.note("model", State::Warning, &failure.message, hint);
+        }
+        None => {}
     }
     hosts::check(session, &mut diagnosis)?;
     Ok(diagnosis)

@@ -96,6 +96,7 @@ impl Server {
             Session::new(self.environment.clone(), self.dir.clone()).with_dry_run(self.dry_run);
         let reply = Request::parse(name, arguments, |notice| session.notice(notice))
             .and_then(|request| request.run(&session));
+        session.finish();
         let Reply { mut text, failed } =
             reply.unwrap_or_else(|failure| Reply { text: safe_text(&failure), failed: true });
         if text.len() > RESULT_BYTES_MAX {

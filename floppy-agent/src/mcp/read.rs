@@ -26,11 +26,15 @@ impl Start {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Search {
-    /// Words; "quotes" mark a phrase
+    /// Words; "quotes" mark a phrase. Without it, the filters list notes
+    #[serde(default)]
     query: String,
     limit: Option<NonZeroUsize>,
     #[serde(default)]
     regex: bool,
+    /// Rerank, if a model is installed
+    #[serde(default)]
+    deep: bool,
     /// Add linked notes
     #[serde(default)]
     expand: bool,
@@ -40,6 +44,9 @@ pub(super) struct Search {
     #[serde(rename = "type")]
     note_type: Option<Word<NoteType>>,
     evidence: Option<Word<Evidence>>,
+    tag: Option<String>,
+    #[serde(default)]
+    pinned: bool,
     /// Earliest as_of date
     since: Option<String>,
     /// Latest
@@ -63,7 +70,10 @@ impl Search {
         query.filter.evidence = self.evidence.map(Word::get);
         query.filter.since = day("since", self.since.as_deref())?;
         query.filter.until = day("until", self.until.as_deref())?;
-        let options = search::Options { expand: self.expand, elsewhere: self.elsewhere };
+        query.filter.tags.extend(self.tag);
+        query.filter.pinned = self.pinned;
+        let options =
+            search::Options { expand: self.expand, elsewhere: self.elsewhere, deep: self.deep };
         Ok(Reply::of(&search::search(session, query, options, |_, _| {})?))
     }
 }

@@ -23,7 +23,7 @@ pub(super) enum Request {
     /// Open notes, each with its rev. A half's name gives its index.
     #[schemars(extend("effect" = Effect::Reads))]
     Read(read::Read),
-    /// Save one fact that cost work, outlives the task and is not in the repository. If you did not run it, the evidence is `read`.
+    /// Save one fact that cost work, outlives the task and is not in the repository. If you did not run it, the evidence is `read`. Give a rule or a trap the `on_` trigger that fits, so that it is shown unasked.
     #[schemars(extend("effect" = Effect::Adds))]
     Add(write::Add),
     /// Change a note. `body` and `description` overwrite, and need the `rev` of the last read or write.

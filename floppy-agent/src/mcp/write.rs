@@ -5,7 +5,7 @@ use floppy_model::{Evidence, NoteType, ScopeName};
 use floppy_ops::write::edit::{Links, Target};
 use floppy_ops::write::now::Change;
 use floppy_ops::write::{add, edit, now};
-use floppy_ops::{Attributes, Failure, Session, safe_text};
+use floppy_ops::{Attributes, Failure, Session, Triggers, safe_text};
 use floppy_repo::StatusFile;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -24,6 +24,18 @@ struct Fields {
     /// Code it rests on: PATH[:FROM-TO]
     #[serde(default)]
     cite: Vec<String>,
+    /// In every brief; only for the few rules that always hold
+    #[serde(default)]
+    pin: bool,
+    /// Show it for files matching these globs
+    #[serde(default)]
+    on_path: Vec<String>,
+    /// Show it for commands with these words
+    #[serde(default)]
+    on_command: Vec<String>,
+    /// Show it for output with this text
+    #[serde(default)]
+    on_error: Vec<String>,
 }
 
 impl Fields {
@@ -33,6 +45,14 @@ impl Fields {
             evidence: self.evidence.map(Word::get),
             as_of: day("as_of", self.as_of.as_deref())?,
             cite: self.cite,
+            // Some clients fill in `false` for every switch, and that must unpin nothing.
+            pinned: self.pin.then_some(true),
+            triggers: Triggers {
+                paths: self.on_path,
+                commands: self.on_command,
+                errors: self.on_error,
+                dropped: Vec::new(),
+            },
             ..Attributes::default()
         })
     }
@@ -82,6 +102,10 @@ pub(super) struct Edit {
     description: Option<String>,
     #[serde(flatten)]
     fields: Fields,
+    #[serde(default)]
+    unpin: bool,
+    #[serde(default)]
+    drop_trigger: Vec<String>,
 }
 
 impl Edit {
@@ -94,7 +118,12 @@ impl Edit {
         revision.body = self.body;
         revision.append = self.append;
         revision.replace.extend(replacement(self.old, self.new)?);
-        let attributes = Attributes { description: self.description, ..self.fields.attributes()? };
+        let mut attributes = self.fields.attributes()?;
+        attributes.description = self.description;
+        attributes.triggers.dropped = self.drop_trigger;
+        if self.unpin {
+            attributes.pinned = Some(false);
+        }
         Ok(Reply::of(&edit::edit(session, target, revision, &attributes)?))
     }
 }

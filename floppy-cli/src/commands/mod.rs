@@ -1,6 +1,7 @@
 //! The commands, in the groups of the help. Each only wires arguments to one operation.
 
 mod consolidate;
+mod model;
 mod plumbing;
 mod read;
 mod set_up;

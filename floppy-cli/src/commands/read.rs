@@ -55,8 +55,7 @@ pub(crate) enum Read {
 
 #[derive(clap::Args)]
 pub(crate) struct SearchArgs {
-    /// Any text; "double quotes" mark a phrase, and - reads it from stdin
-    #[arg(required = true)]
+    /// Any text; "double quotes" mark a phrase, and - reads it from stdin. Without it, the filters list notes
     query: Vec<String>,
     /// The most hits
     #[arg(short = 'n', long, value_name = "N", default_value = "8")]
@@ -64,6 +63,9 @@ pub(crate) struct SearchArgs {
     /// Match a regular expression exactly
     #[arg(long)]
     regex: bool,
+    /// Have the installed reranker read the ten best hits again
+    #[arg(long, conflicts_with = "regex")]
+    deep: bool,
     /// Add the notes that the hits are linked with
     #[arg(long)]
     expand: bool,
@@ -79,6 +81,12 @@ pub(crate) struct SearchArgs {
     /// Only with this evidence
     #[arg(long, value_parser = evidence(), ignore_case = true)]
     evidence: Option<Evidence>,
+    /// Only with this tag, or one below it; it can be repeated
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+    /// Only pinned notes
+    #[arg(long)]
+    pinned: bool,
     /// Only with an as_of on this day or later
     #[arg(long, value_name = "DATE", value_parser = parse_day)]
     since: Option<Date>,
@@ -104,10 +112,13 @@ impl SearchArgs {
         query.filter.evidence = self.evidence;
         query.filter.since = self.since;
         query.filter.until = self.until;
-        let options = search::Options { expand: self.expand, elsewhere: self.elsewhere };
-        let progress = Progress::new();
+        query.filter.tags = self.tags;
+        query.filter.pinned = self.pinned;
+        let options =
+            search::Options { expand: self.expand, elsewhere: self.elsewhere, deep: self.deep };
+        let progress = Progress::indexing();
         let searched =
-            search::search(session, query, options, |done, all| progress.show(done, all));
+            search::search(session, query, options, |done, all| progress.count(done, all));
         drop(progress);
         ui.show(searched)
     }

@@ -6,6 +6,7 @@ use floppy_agent::setup::{Audience, setup};
 use floppy_ops::Session;
 use floppy_ops::set_up::{import, init, trust};
 
+use super::model::{self, ModelStep};
 use crate::ui::{Finish, Ui};
 
 #[derive(clap::Subcommand)]
@@ -24,6 +25,11 @@ pub(crate) enum SetUp {
         /// Take it all out again
         #[arg(long)]
         remove: bool,
+    },
+    /// Show or install the optional model that lets search go by meaning
+    Model {
+        #[command(subcommand)]
+        step: Option<ModelStep>,
     },
     /// Check the config, the stores, the merge driver and the hosts
     Doctor,
@@ -121,6 +127,7 @@ impl SetUp {
             Self::Import(ImportArgs { source, from, update, link, all, plan, .. }) => ui.show(
                 import::import(session, &import::Options { source, from, update, all, plan, link }),
             ),
+            Self::Model { step } => model::run(step, session, ui),
             Self::Man => ui.print(&(interface.manual)(), false),
             Self::Doctor => ui.show(floppy_agent::doctor::doctor(session)),
             Self::Trust { revoke } => ui.show(trust::trust(session, revoke)),

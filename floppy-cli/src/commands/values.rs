@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use floppy_model::{Date, Evidence, NoteType, ScopeName};
-use floppy_ops::{Attributes, Failure, parse_day};
+use floppy_ops::{Attributes, Failure, Triggers, parse_day};
 
 use crate::input;
 
@@ -38,6 +38,21 @@ pub(crate) struct FieldArgs {
     /// Code that the fact rests on; when it changes, the note is marked
     #[arg(long, value_name = "PATH[:LINES]")]
     cite: Vec<String>,
+    /// Keep its description in every brief, for a rule that always holds
+    #[arg(long, conflicts_with = "unpin")]
+    pin: bool,
+    /// Take it out of the brief again
+    #[arg(long)]
+    unpin: bool,
+    /// Show it when a matching file is read, edited or created; the glob counts from the project's top
+    #[arg(long, value_name = "GLOB")]
+    on_path: Vec<String>,
+    /// Show it when a command with these words is run
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    on_command: Vec<String>,
+    /// Show it when a command's output holds this text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    on_error: Vec<String>,
     /// Where it came from, as `capture` prints it
     #[arg(long, value_name = "HOST:SESSION:LINE")]
     source: Option<String>,
@@ -71,30 +86,24 @@ impl AtArg {
 impl FieldArgs {
     /// The body, and the rest.
     pub(super) fn read(self) -> Result<(Option<String>, Attributes), Failure> {
-        let Self {
-            description,
-            body,
-            note_type,
-            evidence,
-            as_of,
-            cite,
-            source,
-            place: PlaceArgs { half, scope },
-        } = self;
-        let description = description.map(input::text).transpose()?;
-        Ok((
-            body.map(input::text).transpose()?,
-            Attributes {
-                description,
-                note_type,
-                evidence,
-                as_of,
-                cite,
-                uncite: Vec::new(),
-                source,
-                half,
-                scope,
+        let attributes = Attributes {
+            description: self.description.map(input::text).transpose()?,
+            note_type: self.note_type,
+            evidence: self.evidence,
+            as_of: self.as_of,
+            cite: self.cite,
+            source: self.source,
+            pinned: (self.pin || self.unpin).then_some(self.pin),
+            triggers: Triggers {
+                paths: self.on_path,
+                commands: self.on_command,
+                errors: self.on_error,
+                dropped: Vec::new(),
             },
-        ))
+            half: self.place.half,
+            scope: self.place.scope,
+            ..Attributes::default()
+        };
+        Ok((self.body.map(input::text).transpose()?, attributes))
     }
 }

@@ -123,6 +123,12 @@ pub(crate) struct EditArgs {
     /// Drop its citations of this file, or of these lines
     #[arg(long, value_name = "PATH[:LINES]")]
     uncite: Vec<String>,
+    /// Take out the trigger with this glob or text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    drop_trigger: Vec<String>,
+    /// Keep it, and mark it as replaced by this note, which takes its pin and triggers
+    #[arg(long, value_name = "NOTE")]
+    superseded_by: Option<String>,
     /// Open $VISUAL or $EDITOR even without a terminal
     #[arg(long, conflicts_with_all = ["append", "replace", "body", "description"])]
     editor: bool,
@@ -217,8 +223,10 @@ impl NoteArgs {
 impl EditArgs {
     fn run(self, session: &Session, ui: &Ui) -> Finish {
         let mut revision = Revision::default();
-        let (body, attributes) = self.fields.read()?;
-        let attributes = Attributes { uncite: self.uncite, ..attributes };
+        let (body, mut attributes) = self.fields.read()?;
+        attributes.uncite = self.uncite;
+        attributes.triggers.dropped = self.drop_trigger;
+        attributes.superseded_by = self.superseded_by;
         revision.body = body;
         revision.append = self.append.map(input::text).transpose()?;
         revision.replace = self

@@ -9,6 +9,7 @@ mod moving;
 mod splitting;
 mod status;
 mod titles;
+mod triggers;
 
 use floppy_edit::{EditError, Editor};
 use floppy_model::Memory;

@@ -35,6 +35,11 @@ impl Frontmatter {
         set_yaml(text, key, &date.to_string())
     }
 
+    /// `text` with the field `key` set to YAML's `true`, where [`Frontmatter::set`] would quote the word.
+    pub fn set_true(text: &str, key: &str) -> String {
+        set_yaml(text, key, "true")
+    }
+
     /// `text` with the field `key` set to a list, or without the field if the list is empty.
     pub fn set_list<S: AsRef<str>>(text: &str, key: &str, items: &[S]) -> String {
         if items.is_empty() {

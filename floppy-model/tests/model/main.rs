@@ -7,4 +7,5 @@ mod links;
 mod markdown;
 mod properties;
 mod resolver;
+mod triggers;
 mod values;

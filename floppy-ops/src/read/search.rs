@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use floppy_model::{File, Memory, Note, ScopeName, clip, days_between, one_line};
+use floppy_model::{
+    File, Location, Memory, Note, RelPath, ScopeName, clip, days_between, one_line,
+};
 use floppy_repo::Entry;
 use floppy_search::{Filter, Found, Graph, Hit, Query, Searcher};
 use floppy_text::mask_secrets;
@@ -16,6 +18,16 @@ use crate::{Failure, Outcome, Session};
 #[derive(Debug, Serialize)]
 pub struct Searched {
     hits: Vec<ShownHit>,
+    /// How many more notes pass the filters, if there was no query.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    more: Option<usize>,
+}
+
+impl Searched {
+    /// The hits, best first.
+    pub fn hits(&self) -> impl Iterator<Item = &Hit> {
+        self.hits.iter().map(|shown| &shown.hit)
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -36,34 +48,90 @@ pub struct Options {
     pub expand: bool,
     /// Include the notes of other machines and workplaces.
     pub elsewhere: bool,
+    /// Have the reranker read the best hits again.
+    pub deep: bool,
 }
 
-/// Searches the notes and the status files. `progress` hears of a long build of the index.
+/// Searches the notes and the status files, or with no query lists the notes that pass the filter.
+///
+/// `progress` hears of a long build of the index.
 pub fn search(
     session: &Session,
     mut query: Query,
     options: Options,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Searched, Failure> {
-    if query.text.trim().is_empty() {
-        return Err(Failure::usage("the query is empty", "give the words that a note would use"));
+    let is_listing = query.text.trim().is_empty();
+    if is_listing && !has_condition(&query.filter) {
+        let hint = "give the words that a note would use, or a filter such as a type or a tag";
+        return Err(Failure::usage("the query is empty", hint));
     }
     let workspace = session.workspace()?;
     check_filter(session, &query.filter)?;
     if !options.elsewhere {
         query.filter.place = Some(workspace.site().place());
     }
-    let searcher = match session.past() {
+    query.near = working_folder(session);
+    let mut searcher = match session.past() {
         Some(past) => Searcher::of_snapshot(past),
-        None => Searcher::of_workspace(workspace),
+        None => session.searcher(workspace),
     };
-    let found = searcher.with_progress(progress).search(&query)?;
+    let found = if is_listing {
+        searcher.list(&query.filter, query.limit)
+    } else if query.regex {
+        searcher.search(&query)?
+    } else {
+        ranked(session, searcher.with_progress(progress), &query, options.deep)?
+    };
     session.notice_passed_over(workspace);
+    let more = found.more.filter(|_| is_listing);
     let mut hits = shown(session, found);
     if options.expand {
         expand(session, session.snapshot()?.memory(), &query, &mut hits);
     }
-    Ok(Searched { hits })
+    Ok(Searched { hits, more })
+}
+
+fn ranked<'a>(
+    session: &'a Session,
+    mut searcher: Searcher<'a>,
+    query: &Query,
+    is_deep: bool,
+) -> Result<Found, Failure> {
+    match session.models().ok().and_then(|models| models.reranker.as_deref()) {
+        Some(reranker) if is_deep => searcher = searcher.with_reranker(reranker),
+        None if is_deep => session.notice(
+            "no reranker is installed, so this is an ordinary search; `floppy model install` adds one",
+        ),
+        _ => {}
+    }
+    if session.past().is_none() {
+        session.catch_up(&mut searcher);
+    } else if session.has_embedder() {
+        session.notice("the past has no vectors, so it is searched by words alone");
+    }
+    let found = searcher.search(query)?;
+    session.notice_fallback(&found);
+    Ok(found)
+}
+
+/// The folder of the project that the session works in, unless that is its top.
+pub fn working_folder(session: &Session) -> Option<RelPath> {
+    match session.site().ok()?.locate(&session.environment().cwd) {
+        Location::Project(folder) => Some(folder),
+        _ => None,
+    }
+}
+
+fn has_condition(filter: &Filter) -> bool {
+    filter.half.is_some()
+        || filter.scope.is_some()
+        || filter.note_type.is_some()
+        || filter.evidence.is_some()
+        || filter.since.is_some()
+        || filter.until.is_some()
+        || !filter.tags.is_empty()
+        || filter.pinned
 }
 
 /// Refuses a filter that no note could ever meet, since "no note matches" would then mislead.
@@ -118,11 +186,14 @@ fn expand(session: &Session, memory: &Memory, query: &Query, hits: &mut Vec<Show
     }
 }
 
-/// A hit on one line, with its evidence, its age and any drift.
+/// A hit on one line, with its evidence, its age, any drift, and what its text adds to the description.
 pub fn line(session: &Session, mut hit: Hit) -> String {
-    let words = hit.description.as_ref().unwrap_or(&hit.snippet);
-    hit.description = Some(mask_secrets(words).into_owned());
-    ShownHit::new(session, hit).to_string()
+    let snippet = hit.snippet.clone();
+    let description = mask_secrets(hit.description.as_ref().unwrap_or(&snippet)).into_owned();
+    let is_said = one_line(&description).contains(snippet.trim_matches(['…', '.']));
+    hit.description = Some(description);
+    let line = ShownHit::new(session, hit).to_string();
+    if is_said { line } else { format!("{line} {snippet}") }
 }
 
 impl ShownHit {
@@ -178,6 +249,9 @@ impl fmt::Display for Searched {
             if shown.via.is_none() && !shown.hit.snippet.is_empty() {
                 writeln!(f, "    {}: {}", shown.hit.line, shown.hit.snippet)?;
             }
+        }
+        if let Some(more @ 1..) = self.more {
+            writeln!(f, "And {more} more; a higher limit lists them.")?;
         }
         Ok(())
     }

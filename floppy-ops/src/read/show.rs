@@ -3,7 +3,8 @@
 use std::fmt;
 
 use floppy_model::{
-    Citation, Date, Drift, Evidence, Note, NoteType, RelPath, Thousands, age, days_between,
+    Citation, Date, Drift, Evidence, Note, NoteType, RelPath, Thousands, TriggerKind, age,
+    days_between,
 };
 use floppy_repo::{NameError, Named, Site};
 use floppy_report::{Excerpt, OutlineEntry, Part};
@@ -43,6 +44,10 @@ struct ShownNote {
     cautions: Vec<String>,
     drifted: bool,
     cites: Vec<String>,
+    pinned: bool,
+    paths: Vec<String>,
+    commands: Vec<String>,
+    errors: Vec<String>,
     source: Option<String>,
     outline: Option<Vec<OutlineEntry>>,
     body: Option<String>,
@@ -126,6 +131,10 @@ impl ShownNote {
             Some(_) => Vec::new(),
             None => site.drifted_citations(&site.layout().scope(path), &citations),
         };
+        let triggers = |kind| {
+            let texts = note.map(|note| note.trigger_texts(kind)).unwrap_or_default();
+            texts.into_iter().map(str::to_owned).collect()
+        };
         Ok(Self {
             slug: path.stem().to_owned(),
             path: path.clone(),
@@ -140,6 +149,10 @@ impl ShownNote {
             cautions: note.map(|note| cautions(site, note, &drifted)).unwrap_or_default(),
             drifted: !drifted.is_empty(),
             cites: citations.iter().map(Citation::place).collect(),
+            pinned: note.is_some_and(Note::is_pinned),
+            paths: triggers(TriggerKind::Path),
+            commands: triggers(TriggerKind::Command),
+            errors: triggers(TriggerKind::Error),
             source: note.and_then(|note| note.value("source")).map(str::to_owned),
             outline,
             body,
@@ -188,6 +201,14 @@ impl fmt::Display for ShownNote {
         }
         if !self.cites.is_empty() {
             writeln!(f, "Cites {}.", self.cites.join(", "))?;
+        }
+        if self.pinned {
+            writeln!(f, "Pinned.")?;
+        }
+        let triggers =
+            [("path", &self.paths), ("command", &self.commands), ("error", &self.errors)];
+        for (kind, texts) in triggers.iter().filter(|(_, texts)| !texts.is_empty()) {
+            writeln!(f, "On {kind}: `{}`", texts.join("`, `"))?;
         }
         for caution in &self.cautions {
             writeln!(f, "Caution: {caution}.")?;

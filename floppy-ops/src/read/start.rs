@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use floppy_lint::Findings;
 use floppy_model::{ROUTER_FILE, clip, count};
-use floppy_repo::{Git, Position, Site, Snapshot, StatusFile};
+use floppy_quota::Pins;
+use floppy_repo::{Git, Position, Site, Snapshot, StatusFile, Wanted};
 use floppy_report::{Brief, Section};
 use floppy_text::mask_secrets;
 
@@ -34,6 +35,15 @@ pub fn start_within(session: &Session, git_limit: Option<Duration>) -> Result<Br
         (snapshot, findings)
     });
     Ok(brief(session, site, &snapshot, &findings, &git_text))
+}
+
+/// Only the pinned notes. No other note is read.
+pub fn pins(session: &Session) -> Result<Brief, Failure> {
+    let workspace = session.workspace()?;
+    let place = workspace.site().place();
+    let mut notes = workspace.notes_wanted(&[Wanted::Pinned]);
+    notes.retain(|note| note.is_in_force(&place));
+    Ok(Brief::new([floppy_report::pins(&notes)]))
 }
 
 fn git_section(git: &Git) -> String {
@@ -72,7 +82,8 @@ fn brief(
     }
     notices.extend(untrusted_notice(site));
 
-    let mut sections = vec![floppy_report::attention(findings, &notices)];
+    let mut sections = vec![floppy_report::pins(Pins::of(memory).at(&site.place()))];
+    sections.push(floppy_report::attention(findings, &notices));
     sections.push(Section::new("git", "Git", git, "git status"));
     sections.extend(statuses);
     if let Some(router) = memory.router() {

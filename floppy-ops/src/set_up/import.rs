@@ -288,6 +288,20 @@ impl fmt::Display for Imported {
                 note.source, note.path
             )?;
         }
+        if let pinned @ [_, ..] = &self.summary.pinned[..] {
+            writeln!(
+                f,
+                "pinned, so see that each description states its rule: {}",
+                pinned.join(", ")
+            )?;
+        }
+        if let unpinned @ [_, ..] = &self.summary.unpinned[..] {
+            writeln!(
+                f,
+                "no longer always loaded, as `pins_max` has no room: {}",
+                unpinned.join(", ")
+            )?;
+        }
         for line in quota {
             writeln!(f, "quota.lock: {line}")?;
         }

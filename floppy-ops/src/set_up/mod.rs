@@ -2,4 +2,9 @@
 
 pub mod import;
 pub mod init;
+#[cfg(feature = "model")]
+pub mod model;
+#[cfg(not(feature = "model"))]
+#[path = "no_model.rs"]
+pub mod model;
 pub mod trust;

@@ -40,6 +40,7 @@ pub(super) fn options(session: &Session, site: &Site, snapshot: &Snapshot) -> Op
         Err(error) => session.notice(error.to_string()),
     }
     options.drifted = site.drifted_notes(snapshot);
+    options.alike = session.alike_notes().into_iter().collect();
     options.record = Record::of(snapshot.memory()).unwrap_or_else(|error| {
         session.notice(format!(
             "{}, {error}; until it is mended, declined proposals come back",

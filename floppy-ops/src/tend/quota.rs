@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use floppy_index::Tree;
-use floppy_model::{File, Location, Memory, Plan, QUOTA_FILE, RelPath, Thousands};
-use floppy_quota::{Band, CapMove, Fill, Quota, RatchetError, Usage};
+use floppy_model::{Audience, File, Location, Memory, Plan, QUOTA_FILE, RelPath, Thousands};
+use floppy_quota::{Band, CapMove, Fill, Pins, Quota, RatchetError, Usage};
 use floppy_repo::StatusFile;
 use serde::Serialize;
 
@@ -23,6 +23,9 @@ pub struct Ceilings {
     status: Option<Measure>,
     largest_note: Option<Measure>,
     fullest_index: Option<Measure>,
+    /// The shared ones.
+    pins: usize,
+    pins_max: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -63,6 +66,8 @@ pub fn ceilings(session: &Session) -> Result<Ceilings, Failure> {
         status: None,
         largest_note: None,
         fullest_index: None,
+        pins: Pins::of(memory).fill(Audience::Shared).used,
+        pins_max: quota.pins_max(),
     };
     if let Some(router) = memory.router() {
         let chars = floppy_index::Load::by_host(router.as_str()).chars;
@@ -130,6 +135,9 @@ impl fmt::Display for Ceilings {
             if let Some(Measure { path, used, max }) = measure {
                 rows.push((name.to_owned(), *used, *max, format!("{unit} in {path}")));
             }
+        }
+        if self.pins > 0 {
+            rows.push(("pins".to_owned(), self.pins, Some(self.pins_max), "notes".to_owned()));
         }
         let width = rows.iter().map(|(name, ..)| name.chars().count()).max().unwrap_or(0);
         for (name, used, cap, unit) in rows {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use floppy_edit::Revision;
-use floppy_model::{Citation, Memory, Note, RelPath, count};
+use floppy_model::{Citation, Memory, Note, RelPath, Trigger, TriggerKind, count};
 use floppy_repo::{CheckedCitation, CitationState, DeletedPaths, Site};
 use floppy_text::mask_secrets;
 use serde::Serialize;
@@ -32,6 +32,8 @@ struct Checked {
     citations: Vec<Cited>,
     /// The paths in its backticks that were once tracked and are now gone.
     gone: BTreeSet<RelPath>,
+    /// Its globs that match no file of the project.
+    unmatched: Vec<String>,
     /// Its new rev, if it was confirmed.
     rev: Option<String>,
 }
@@ -49,13 +51,16 @@ struct Cited {
 }
 
 impl Checked {
-    fn new(site: &Site, note: &Note, deleted: &DeletedPaths) -> Self {
+    fn new(site: &Site, note: &Note, deleted: &DeletedPaths, idle: &[&Trigger]) -> Self {
+        let mut globs = note.triggers(TriggerKind::Path);
+        globs.retain(|glob| idle.contains(&glob));
         let citations = note.values("cites").into_iter().map(|item| site.check_citation(item));
         Self {
             slug: note.slug().to_owned(),
             path: note.path().clone(),
             citations: citations.map(Cited::new).collect(),
             gone: deleted.named_in(note, site.project()),
+            unmatched: globs.iter().map(Trigger::to_string).collect(),
             rev: None,
         }
     }
@@ -66,7 +71,7 @@ impl Checked {
     }
 
     fn needs_reading(&self) -> bool {
-        self.has_drifted() || !self.gone.is_empty()
+        self.has_drifted() || !self.gone.is_empty() || !self.unmatched.is_empty()
     }
 
     fn renewed_citations(&self) -> Result<Vec<String>, Failure> {
@@ -141,14 +146,19 @@ fn check(
         Some(name) => vec![site.find_current_note(memory, name)?],
         None => memory.notes().filter(|note| site.owns_citations(note.scope())).collect(),
     };
-    let checked = chosen.iter().map(|note| Checked::new(site, note, deleted));
+    let globs: Vec<Trigger> = chosen.iter().flat_map(|it| it.triggers(TriggerKind::Path)).collect();
+    let project = site.project();
+    let idle = if project.git().is_ok() { project.unmatched(&globs)? } else { Vec::new() };
+    let checked = chosen.iter().map(|note| Checked::new(site, note, deleted, &idle));
     let notes = checked.filter(|note| name.is_some() || note.needs_reading()).collect();
     Ok(Verified { notes, checked: chosen.len(), written: Written::default(), confirmed: false })
 }
 
 fn deleted_paths(session: &Session, site: &Site) -> Result<DeletedPaths, Failure> {
     let Ok(git) = site.project().git() else {
-        session.notice("there is no git history here, so paths in backticks were not checked");
+        session.notice(
+            "there is no git history here, so globs and paths in backticks were not checked",
+        );
         return Ok(DeletedPaths::default());
     };
     if git.is_shallow() {
@@ -178,6 +188,9 @@ impl fmt::Display for Checked {
         }
         for path in &self.gone {
             writeln!(f, "  it names `{path}`, which was tracked and is gone")?;
+        }
+        for glob in &self.unmatched {
+            writeln!(f, "  its glob `{glob}` matches no file")?;
         }
         Ok(())
     }

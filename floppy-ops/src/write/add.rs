@@ -5,7 +5,7 @@ use std::fmt;
 use floppy_edit::{Draft, EditError};
 use floppy_model::{Memory, Note, RelPath, clip, one_line};
 use floppy_repo::{Site, Workspace};
-use floppy_search::{Advice, Searcher};
+use floppy_search::Advice;
 use serde::Serialize;
 
 use crate::transaction::refuse_secrets;
@@ -27,6 +27,9 @@ struct Neighbour {
     description: Option<String>,
     /// The share of the new note's words that it holds, weighted by rarity.
     score: f64,
+    /// The cosine of their vectors, if a model is installed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    similarity: Option<f64>,
     linked: bool,
     /// Its value and the new one, if they seem to disagree.
     clash: Option<[String; 2]>,
@@ -87,10 +90,14 @@ fn neighbours(
     note: &Note,
 ) -> Vec<Neighbour> {
     let query = floppy_search::neighbours_query(note, workspace.site().place());
-    let found = Searcher::of_workspace(workspace).search(&query).unwrap_or_else(|error| {
+    let found = session.searcher(workspace).search(&query).unwrap_or_else(|error| {
         session.notice(format!("no neighbours were looked for: {error}"));
         Default::default()
     });
+    // The new note has no vectors yet, and `Session::finish` names any others that lack them.
+    if !found.model_errors.is_empty() {
+        session.notice_fallback(&found);
+    }
     let mut neighbours = Vec::new();
     for near in floppy_search::neighbours(memory, note, &found.hits) {
         let old = shell_word(near.path.stem());
@@ -107,6 +114,7 @@ fn neighbours(
             path: near.path,
             description: near.description,
             score: near.score,
+            similarity: near.similarity.map(|cosine| (cosine * 1000.0).round() / 1000.0),
             linked: near.is_linked,
             clash,
             command: command.map(|words| session.command(&words)),

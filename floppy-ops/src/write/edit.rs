@@ -86,7 +86,12 @@ pub fn edit(
         let path = old.path();
         revision.fields =
             attributes.keeping_citations(fields, editor.memory(), std::slice::from_ref(path))?;
+        attributes.triggers.require_dropped(&old)?;
         editor.revise(path, &revision)?;
+        if let Some(name) = &attributes.superseded_by {
+            let successor = Target { name, if_rev: None }.path(site, editor)?;
+            editor.supersede(path, &successor)?;
+        }
 
         let new_summary = editor.memory().note(path.as_str()).map(Note::summary);
         let is_only_change = editor.plan().changes().count() == 1;

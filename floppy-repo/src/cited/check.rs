@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use floppy_lint::Code;
-use floppy_model::{Citation, Drift, Followed, Markdown, Note, RelPath};
+use floppy_model::{Citation, Drift, Followed, Markdown, Note, RelPath, Trigger};
 use serde::Serialize;
 
 use crate::{Error, Project, Site, literal};
@@ -142,6 +142,22 @@ impl Site {
 pub struct DeletedPaths(BTreeSet<String>);
 
 impl Project {
+    /// Those of these globs that match none of the project's files, tracked or new. Ignored ones count by their folder.
+    pub fn unmatched<'t>(&self, globs: &'t [Trigger]) -> Result<Vec<&'t Trigger>, Error> {
+        let mut unmatched: Vec<&Trigger> = globs.iter().collect();
+        let listings: [&[&str]; 2] =
+            [&["--cached", "--others"], &["--others", "--ignored", "--directory"]];
+        for which in listings {
+            if !unmatched.is_empty() {
+                let arguments = [&["ls-files", "-z", "--exclude-standard"], which].concat();
+                let files = self.git()?.run(&arguments)?;
+                unmatched
+                    .retain(|glob| !files.split_terminator('\0').any(|file| glob.matches(file)));
+            }
+        }
+        Ok(unmatched)
+    }
+
     /// Every path that a commit on this branch or an uncommitted change deletes.
     pub fn deleted_paths(&self) -> Result<DeletedPaths, Error> {
         let git = self.git()?;

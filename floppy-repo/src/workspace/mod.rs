@@ -1,12 +1,13 @@
 //! The one owner of a loaded memory.
 
-mod citing;
 mod snapshot;
+mod wanted;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use floppy_model::{Note, Plan, RelPath};
 pub use snapshot::Snapshot;
+pub use wanted::Wanted;
 
 use crate::{Applied, Entry, Error, Listing, Reversal, Site, Writer};
 
@@ -91,10 +92,15 @@ impl Workspace {
     }
 
     /// The notes that cite any of these files of the project, in path order.
+    pub fn notes_citing(&self, files: &[&RelPath]) -> Vec<Note> {
+        self.notes_wanted(&Vec::from_iter(files.iter().copied().map(Wanted::Citing)))
+    }
+
+    /// The notes that are any of `wanted`, in path order.
     ///
     /// A table in the cache folder says which notes to read, so the others are not opened.
-    pub fn notes_citing(&self, files: &[&RelPath]) -> Vec<Note> {
-        citing::notes(&self.site, &self.listing(), files)
+    pub fn notes_wanted(&self, wanted: &[Wanted]) -> Vec<Note> {
+        wanted::notes(&self.site, &self.listing(), wanted)
     }
 
     /// Waits for the right to change the memory, and settles any write that was interrupted.

@@ -1,0 +1,88 @@
+//! Maps what makes another tool load a rule onto pins and triggers.
+
+use floppy_model::{Audience, Frontmatter, Memory, Note, RelPath, Trigger, TriggerKind};
+use floppy_quota::{Fill, Pins};
+
+/// Where Cursor and Copilot keep a rule's globs. Claude Code's `paths` is floppy's own name.
+const GLOB_KEYS: [&str; 2] = ["globs", "applyTo"];
+/// The globs with which a Copilot rule says "always".
+const EVERYTHING: [&str; 3] = ["**", "**/*", "*"];
+
+/// Hands out the pins that the memory has room for.
+pub(crate) struct Rules {
+    shared: Fill,
+    personal: Fill,
+    /// The slugs of the rules that always loaded, and got no pin.
+    pub(crate) unpinned: Vec<String>,
+}
+
+impl Rules {
+    pub(crate) fn new(memory: &Memory) -> Self {
+        let pins = Pins::of(memory);
+        let [shared, personal] = [Audience::Shared, Audience::Private].map(|it| pins.fill(it));
+        Self { shared, personal, unpinned: Vec::new() }
+    }
+
+    /// The text of an imported `note` with its pin and its globs. `file` is its whole path in the source.
+    ///
+    /// An update of `old` keeps what was set there, unless the source has a value of its own.
+    pub(crate) fn apply(&mut self, note: &Note, file: &str, old: Option<&Note>) -> String {
+        let mut text = note.as_str().to_owned();
+        let globs = globs(note);
+        let is_always = is_always_loaded(note, file, &globs);
+        for kind in TriggerKind::ALL {
+            let mut items = note.trigger_texts(*kind);
+            if items.is_empty() && *kind == TriggerKind::Path && !is_always {
+                items.clone_from(&globs);
+            }
+            if items.is_empty() {
+                items = old.map(|old| old.trigger_texts(*kind)).unwrap_or_default();
+            }
+            if items != note.trigger_texts(*kind) {
+                text = Frontmatter::set_list(&text, kind.key(), &items);
+            }
+        }
+        let was_pinned = old.is_some_and(Note::is_pinned);
+        if was_pinned || (is_always || note.is_pinned()) && self.take_pin(note) {
+            Frontmatter::set_true(&text, "pinned")
+        } else if note.is_pinned() {
+            Frontmatter::remove(&text, "pinned")
+        } else {
+            text
+        }
+    }
+
+    fn take_pin(&mut self, note: &Note) -> bool {
+        let fill = if note.scope().is_private() { &mut self.personal } else { &mut self.shared };
+        if fill.used >= fill.cap {
+            self.unpinned.push(note.slug().to_owned());
+            return false;
+        }
+        fill.used += 1;
+        true
+    }
+}
+
+fn globs(note: &Note) -> Vec<&str> {
+    let items = GLOB_KEYS.iter().flat_map(|key| note.values(key));
+    // Cursor writes each glob of a line in quotes or without, and `null` for none.
+    let globs = items.flat_map(|item| TriggerKind::Path.split(item));
+    let globs = globs.map(|glob| glob.trim_matches(['"', '\''])).filter(|glob| *glob != "null");
+    globs.filter(|glob| Trigger::new(TriggerKind::Path, glob).is_ok()).collect()
+}
+
+fn is_always_loaded(note: &Note, file: &str, globs: &[&str]) -> bool {
+    let is_flagged = note.value("alwaysApply").and_then(floppy_model::parse_switch);
+    let is_for_everything =
+        note.field("applyTo").is_some() && globs.iter().any(|glob| EVERYTHING.contains(glob));
+    // Claude Code has no flag: it loads each rule that names no paths.
+    let is_unscoped = file.contains("/.claude/rules/")
+        && globs.is_empty()
+        && note.trigger_texts(TriggerKind::Path).is_empty();
+    is_flagged.unwrap_or(is_for_everything || is_unscoped)
+}
+
+/// The whole path of a source's file, with `/` on every system.
+pub(crate) fn whole_path(origin: &str, file: &RelPath) -> String {
+    format!("/{}/{file}", origin.replace('\\', "/").trim_end_matches('/'))
+}
