@@ -134,11 +134,16 @@ impl From<PartError> for Failure {
 
 impl From<floppy_search::Error> for Failure {
     fn from(error: floppy_search::Error) -> Self {
-        if matches!(error, floppy_search::Error::Pattern(_)) {
-            let hint = "correct the pattern, or leave `--regex` out to search for the words";
-            return Self::of(Kind::Usage, error, hint);
-        }
-        Self::of(Kind::Io, error, "try again; `--regex` needs no index")
+        use floppy_search::Error;
+        let (kind, hint) = match error {
+            Error::Pattern(_) => {
+                (Kind::Usage, "correct the pattern, or leave `--regex` out to search for the words")
+            }
+            Error::Model(_) => (Kind::Config, "run `floppy model install` again"),
+            Error::Vectors(_) => (Kind::Io, "check that you may write to floppy's cache folder"),
+            _ => (Kind::Io, "try again; `--regex` needs no index"),
+        };
+        Self::of(kind, error, hint)
     }
 }
 

@@ -35,3 +35,4 @@ pub use nearest::nearest;
 pub use printable::{is_unprintable, printable};
 pub use secret::{ALLOW_MARKER, Secret, find_secrets, mask_secrets};
 pub use slips::Slip;
+pub use split::is_unspaced;

@@ -3,7 +3,7 @@
 use unicode_normalization::char::is_combining_mark;
 
 /// Whether a character belongs to a script that is written without spaces between words.
-pub(crate) fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     is_ideograph(c)
         || matches!(c,
             '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' // Thai, Lao, Myanmar, Khmer

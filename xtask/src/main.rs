@@ -2,6 +2,7 @@
 #![allow(clippy::print_stdout)]
 
 mod ask;
+mod baseline;
 mod bench;
 #[cfg(test)]
 mod cycles;
@@ -10,7 +11,9 @@ mod docs;
 mod fuzz;
 mod pairs;
 mod prompts;
+mod questions;
 mod recall;
+mod scratch;
 #[cfg(test)]
 mod tidy;
 
@@ -44,11 +47,16 @@ enum Task {
     },
     /// Count the prompts to which the prompt hook adds a hit
     Prompts(prompts::Options),
+    /// Measure search and the prompt hook on real memories, with a table of questions about them
+    Questions(questions::Options),
     /// Measure search quality on LoCoMo, beside plain FTS5
     Recall {
         /// The data set's JSON file, from snap-research/LoCoMo
         #[arg(long, value_name = "FILE")]
         locomo: PathBuf,
+        /// Also measure with this model, by name or folder; it is fetched if need be
+        #[arg(long, value_name = "MODEL", num_args = 0..=1, default_missing_value = "english")]
+        model: Option<String>,
     },
 }
 
@@ -62,7 +70,8 @@ fn main() -> Result<()> {
         Task::Docs => docs::write(),
         Task::Pairs { dir } => pairs::run(dir.as_deref()),
         Task::Prompts(options) => prompts::run(&options),
-        Task::Recall { locomo } => recall::run(&locomo),
+        Task::Questions(options) => questions::run(&options),
+        Task::Recall { locomo, model } => recall::run(&locomo, model.as_deref()),
     }
 }
 

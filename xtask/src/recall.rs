@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use floppy_model::{Date, Layout, Memory, NewNote, parse_date};
-use floppy_search::{Query, Searcher};
-use rusqlite::Connection;
+use floppy_model::{Date, NewNote, parse_date};
 use serde_json::Value;
 
-const DEPTH: usize = 10;
+use crate::baseline::Baseline;
+use crate::scratch::{DEPTH, Scratch, mean_reciprocal_rank};
+
 /// The questions of the last category have no answer in the conversation.
 const ANSWERABLE_CATEGORIES: u64 = 4;
 
@@ -24,7 +24,13 @@ struct Item {
     turns: Turns,
 }
 
-pub(crate) fn run(file: &Path) -> Result<()> {
+/// A question, and the numbers of the items that hold its evidence.
+struct Asked<'a> {
+    text: &'a str,
+    gold: Vec<usize>,
+}
+
+pub(crate) fn run(file: &Path, model: Option<&str>) -> Result<()> {
     let json = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
     let samples: Vec<Value> =
         serde_json::from_slice(&json).context("this is not LoCoMo's list of conversations")?;
@@ -32,53 +38,69 @@ pub(crate) fn run(file: &Path) -> Result<()> {
     for (kind, of_session) in
         [("facts", facts as fn(&Value, &str, Date) -> Vec<Item>), ("dialogues", dialogue)]
     {
-        let (mut ours, mut baseline) = (Vec::new(), Vec::new());
+        let [mut baseline, mut words, mut meaning, mut deep] = [const { Vec::new() }; 4];
         for sample in &samples {
             let items = sessions(sample)?
                 .into_iter()
                 .flat_map(|(name, date)| of_session(sample, &name, date))
                 .collect::<Vec<_>>();
-            let (mut searcher, table) = (searcher(&items)?, fts5_table(&items)?);
-            for question in list(&sample["qa"])
-                .filter(|question| question["category"].as_u64() <= Some(ANSWERABLE_CATEGORIES))
-            {
-                let (evidence, text) = (
-                    turns(&question["evidence"]),
-                    question["question"].as_str().unwrap_or_default(),
-                );
-                let is_gold = |number: &usize| !items[*number].turns.is_disjoint(&evidence);
-                if (0..items.len()).any(|number| is_gold(&number)) {
-                    let mut query = Query::new(text);
-                    query.limit = DEPTH;
-                    ours.push(
-                        searcher
-                            .search(&query)?
-                            .hits
-                            .iter()
-                            .filter_map(|hit| hit.slug[1..].parse().ok())
-                            .position(|number| is_gold(&number)),
-                    );
-                    baseline.push(fts5_search(&table, text)?.iter().position(is_gold));
+            let asked = questions(sample, &items);
+            let table = Baseline::of(items.iter().map(|item| item.body.as_str()))?;
+            for Asked { text, gold } in &asked {
+                baseline.push(table.search(text, DEPTH)?.iter().position(|it| gold.contains(it)));
+            }
+            words.extend(places(&Scratch::of(&notes(&items), None)?, &asked, false)?);
+            if model.is_some() {
+                let scratch = Scratch::of(&notes(&items), model)?;
+                meaning.extend(places(&scratch, &asked, false)?);
+                if model == Some("english") {
+                    deep.extend(places(&scratch, &asked, true)?);
                 }
             }
         }
-        print_row(kind, "floppy", &ours);
-        print_row(kind, "FTS5 with porter", &baseline);
+        print_row(kind, Baseline::NAME, &baseline);
+        print_row(kind, "floppy", &words);
+        print_row(kind, "floppy with the model", &meaning);
+        print_row(kind, "floppy with `--deep`", &deep);
     }
     Ok(())
 }
 
+fn questions<'a>(sample: &'a Value, items: &[Item]) -> Vec<Asked<'a>> {
+    let mut asked = Vec::new();
+    for question in list(&sample["qa"]) {
+        let evidence = turns(&question["evidence"]);
+        let is_gold = |number: &usize| !items[*number].turns.is_disjoint(&evidence);
+        let gold: Vec<usize> = (0..items.len()).filter(is_gold).collect();
+        if question["category"].as_u64() <= Some(ANSWERABLE_CATEGORIES) && !gold.is_empty() {
+            asked.push(Asked { text: question["question"].as_str().unwrap_or_default(), gold });
+        }
+    }
+    asked
+}
+
+fn places(scratch: &Scratch, asked: &[Asked], deep: bool) -> Result<Vec<Option<usize>>> {
+    let mut places = Vec::new();
+    for Asked { text, gold } in asked {
+        let is_gold = |path: &String| gold.iter().any(|number| *path == format!("n{number}.md"));
+        places.push(scratch.search(text, deep)?.iter().position(is_gold));
+    }
+    Ok(places)
+}
+
 fn print_row(kind: &str, engine: &str, places: &[Option<usize>]) {
-    let mean = |score: &dyn Fn(usize) -> f64| {
-        places.iter().flatten().map(|place| score(*place)).sum::<f64>() / places.len() as f64
+    if places.is_empty() {
+        return;
+    }
+    let within = |top: usize| {
+        places.iter().flatten().filter(|place| **place < top).count() as f64 / places.len() as f64
     };
-    let within = |top: usize| mean(&|place| f64::from(place < top));
     println!(
         "| {kind} | {engine} | {} | {:.3} | {:.3} | {:.3} |",
         places.len(),
         within(1),
         within(5),
-        mean(&|place| 1.0 / (place + 1) as f64)
+        mean_reciprocal_rank(places)
     );
 }
 
@@ -142,37 +164,11 @@ fn dialogue(sample: &Value, session: &str, date: Date) -> Vec<Item> {
     }]
 }
 
-fn searcher(items: &[Item]) -> Result<Searcher<'static>> {
-    let files = items.iter().enumerate().map(|(number, item)| {
+fn notes(items: &[Item]) -> Vec<(String, String)> {
+    let file = |(number, item): (usize, &Item)| {
         let mut note = NewNote::new(format!("n{number}"), "Noted");
         (note.body, note.as_of) = (item.body.clone(), Some(item.date));
         (format!("{}.md", note.slug), note.to_string())
-    });
-    Ok(Searcher::of_memory(&Memory::from_texts(Layout::plain(), files)?))
-}
-
-fn fts5_table(items: &[Item]) -> Result<Connection> {
-    let table = Connection::open_in_memory()?;
-    table.execute(
-        "CREATE VIRTUAL TABLE notes USING fts5(body, tokenize = 'porter unicode61')",
-        [],
-    )?;
-    for (number, item) in (0_u32..).zip(items) {
-        table.execute("INSERT INTO notes (rowid, body) VALUES (?, ?)", (number, &item.body))?;
-    }
-    Ok(table)
-}
-
-fn fts5_search(table: &Connection, question: &str) -> Result<Vec<usize>> {
-    let words: Vec<String> = question
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(|word| format!("\"{word}\""))
-        .collect();
-    let mut select = table.prepare_cached(&format!(
-        "SELECT rowid FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT {DEPTH}"
-    ))?;
-    Ok(select
-        .query_map([words.join(" OR ")], |row| row.get(0).map(|number: u32| number as usize))?
-        .collect::<Result<_, _>>()?)
+    };
+    items.iter().enumerate().map(file).collect()
 }

@@ -258,7 +258,7 @@ fn select(
 }
 
 /// The stems of a text, without stop words.
-pub(crate) fn telling_terms(analyzer: &mut Analyzer, text: &str) -> BTreeSet<Term> {
+fn telling_terms(analyzer: &mut Analyzer, text: &str) -> BTreeSet<Term> {
     let tokens = analyzer.tokens(text).into_iter();
     tokens.filter(|token| token.kind.is_telling()).map(|token| token.term).collect()
 }

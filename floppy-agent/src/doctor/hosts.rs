@@ -10,6 +10,9 @@ use super::probe;
 use crate::host::{Audience, Host, Obstacle, Situation, claude_uses_plugin, wirings_in_place};
 use crate::wiring::{Draft, Hooks, Part, Server, Wiring, is_on_path, split_variables};
 
+/// The events that the first release did not hook.
+const LATER_EVENTS: [&str; 4] = ["PreToolUse", "BeforeTool", "PostToolUseFailure", "SubagentStart"];
+
 pub(super) fn check(session: &Session, diagnosis: &mut Diagnosis) -> Result<(), Failure> {
     let site = session.site()?;
     let before = diagnosis.len();
@@ -154,6 +157,8 @@ impl Route<'_> {
                 [only] if only == hooks.command || only == hooks.posix_command => {
                     probe::fire(self.site, probe::in_shell(only), &self.name, event)
                 }
+                // The wiring of an earlier floppy still works, and is named as out of date.
+                [] if LATER_EVENTS.contains(event) => continue,
                 [] => Err("there is no hook".to_owned()),
                 _ => Err("the hook is not as this floppy writes it, so it was not run".to_owned()),
             };

@@ -1,4 +1,4 @@
-//! The brief, at a session's start and again after a compaction.
+//! The brief, at a session's start and again after a compaction, and a subagent's pins.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use floppy_model::count;
 use floppy_ops::read::start;
 use floppy_repo::Origin;
+use floppy_report::Brief;
 
 use super::{CONTEXT_BYTES, Hook};
 use crate::capture;
@@ -20,7 +21,7 @@ impl Hook<'_> {
         say(vec!["The brief was not ready in time. `floppy start` prints it.".to_owned()]);
         // What a resumed transcript holds of compactions is past.
         self.was_compaction_recorded();
-        let brief = self.brief();
+        let brief = self.fitted(self.brief().as_ref(), Vec::new());
         if self.marks.is_echo(&format!("{:?} {brief:?}", self.event.source)) {
             tracing::debug!("the same brief was given a moment ago");
             say(Vec::new());
@@ -66,26 +67,38 @@ impl Hook<'_> {
         Some(self.dialect.transcript?.locate(self.session.environment(), id, path)?.path)
     }
 
-    pub(super) fn brief(&self) -> Vec<String> {
+    /// The brief for a context that has just lost everything else.
+    pub(super) fn brief(&self) -> Option<Brief> {
         if self.event.source.as_deref() != Some("resume") {
             self.marks.forget();
         }
-        let mut brief = match start::start_within(self.session, Some(self.call.limit / 2)) {
-            Ok(brief) => brief,
-            Err(failure) => {
-                tracing::warn!(reason = failure.message, "there is no brief");
-                return Vec::new();
-            }
-        };
+        let brief = start::start_within(self.session, Some(self.call.limit / 2))
+            .inspect_err(|failure| tracing::warn!(reason = failure.message, "there is no brief"))
+            .ok()?;
         let is_auto_memory = self.site.origin() == Origin::AutoMemory
             || self.site.host_links().iter().any(|link| link.is_wired());
         if self.dialect.loads_auto_memory && is_auto_memory {
-            brief = brief.without("router");
+            return Some(brief.without("router"));
         }
-        let last_lines = self.last_lines();
+        Some(brief)
+    }
+
+    /// As much of the brief as leaves room for `lines`, and then those.
+    pub(super) fn fitted(&self, brief: Option<&Brief>, lines: Vec<String>) -> Vec<String> {
+        let Some(brief) = brief else { return lines };
+        let last_lines = [self.last_lines(), lines].concat();
         let taken: usize = last_lines.iter().map(|line| line.len() + 1).sum();
         let room = CONTEXT_BYTES.saturating_sub(LABEL.len() + 2 + taken);
         std::iter::once(brief.within(room).to_string()).chain(last_lines).collect()
+    }
+
+    /// All that a subagent gets of the brief.
+    pub(super) fn pins(&self) -> Vec<String> {
+        if !self.is_on("start") {
+            return Vec::new();
+        }
+        let pins = start::pins(self.session).unwrap_or_default().to_string();
+        if pins.trim().is_empty() { Vec::new() } else { vec![pins] }
     }
 
     fn last_lines(&self) -> Vec<String> {

@@ -5,12 +5,16 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::shell::{self, Touch};
 use crate::Host;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Event {
-    pub(super) hook_event_name: String,
+    hook_event_name: String,
+    /// Copilot CLI's event for a subagent has this, and no name.
+    #[serde(rename = "agentName")]
+    agent_name: Option<Value>,
     pub(super) session_id: Option<String>,
     conversation_id: Option<String>,
     agent_id: Option<String>,
@@ -26,32 +30,41 @@ pub(super) struct Event {
     turn_id: Option<Value>,
     prompt_id: Option<Value>,
     tool_use_id: Option<Value>,
-    tool_name: Option<String>,
-    tool_input: Value,
+    pub(super) tool_name: Option<String>,
+    pub(super) tool_input: Value,
+    tool_response: Value,
+    tool_result: Value,
+    tool_output: Value,
+    error: Value,
+    is_interrupt: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     Start,
+    Subagent,
     Prompt,
+    BeforeTool,
     Tool,
     Compact,
     Other,
 }
 
-/// A file that a tool used.
-#[derive(Debug, PartialEq)]
-pub(super) struct Touch {
-    pub(super) path: String,
-    pub(super) is_write: bool,
-}
-
 impl Event {
+    pub(super) fn name(&self) -> &str {
+        if self.hook_event_name.is_empty() && self.agent_name.is_some() {
+            return "SubagentStart";
+        }
+        &self.hook_event_name
+    }
+
     pub(super) fn kind(&self) -> Kind {
-        match self.hook_event_name.to_lowercase().as_str() {
+        match self.name().to_lowercase().as_str() {
             "sessionstart" => Kind::Start,
+            "subagentstart" => Kind::Subagent,
+            "pretooluse" | "beforetool" => Kind::BeforeTool,
             "userpromptsubmit" | "beforeagent" => Kind::Prompt,
-            "posttooluse" | "aftertool" => Kind::Tool,
+            "posttooluse" | "posttoolusefailure" | "aftertool" => Kind::Tool,
             "precompact" | "precompress" => Kind::Compact,
             _ => Kind::Other,
         }
@@ -74,13 +87,15 @@ impl Event {
     pub(super) fn identity(&self) -> Option<String> {
         let ids = match self.kind() {
             Kind::Tool => [&self.tool_use_id, &self.timestamp, &None],
+            Kind::Subagent => return self.agent_id.clone(),
             _ => [&self.prompt_id, &self.turn_id, &self.timestamp],
         };
         let id = ids.into_iter().flatten().next()?;
         Some(format!(
-            "{} {id} {:?} {:?}",
-            self.hook_event_name.to_lowercase(),
+            "{} {id} {:?} {:?} {:?}",
+            self.name().to_lowercase(),
             self.prompt,
+            self.command(),
             self.touches()
         ))
     }
@@ -112,45 +127,79 @@ impl Event {
             .collect()
     }
 
+    /// The command line, if the tool is a shell.
+    pub(super) fn command(&self) -> Option<&str> {
+        let is_shell = !self.is_writing_tool();
+        self.command_field().filter(|_| is_shell)
+    }
+
+    /// What the command printed, wherever the host has put it.
+    pub(super) fn output(&self) -> String {
+        let mut texts = Vec::new();
+        for value in [&self.tool_response, &self.tool_result, &self.tool_output, &self.error] {
+            collect_output(value, &mut texts);
+        }
+        texts.join("\n")
+    }
+
+    /// Whether this is the event for a tool that has failed, and not because the person stopped it.
+    pub(super) fn is_failure(&self) -> bool {
+        self.name().eq_ignore_ascii_case("PostToolUseFailure") && self.is_interrupt != Some(true)
+    }
+
     pub(super) fn touches(&self) -> Vec<Touch> {
-        let (tool, input) =
-            (self.tool_name.as_deref().unwrap_or_default().to_lowercase(), &self.tool_input);
-        let is_write = ["write", "edit", "replace", "patch"].iter().any(|verb| tool.contains(verb));
+        let is_write = self.is_writing_tool();
         let named = ["file_path", "absolute_path", "notebook_path", "path"]
             .iter()
-            .find_map(|key| input[key].as_str());
-        let command = input["command"].as_str().or(input["cmd"].as_str()).unwrap_or_default();
+            .find_map(|key| self.tool_input[key].as_str());
+        let command = self.command_field().unwrap_or_default();
         let patched = command.lines().filter_map(|line| {
             ["*** Add File: ", "*** Update File: ", "*** Move to: "]
                 .iter()
                 .find_map(|header| line.strip_prefix(header))
         });
         let named = named
-            .filter(|_| is_write || tool.contains("read"))
+            .filter(|_| is_write || self.tool_is(&["read"]))
             .map(|path| Touch { path: path.to_owned(), is_write });
         let mut touches: Vec<Touch> = named
             .into_iter()
             .chain(patched.map(|path| Touch { path: path.trim().to_owned(), is_write: true }))
             .collect();
         if touches.is_empty() {
-            touches.extend(command.split([';', '|', '&', '\n']).take(20).flat_map(shell_touches));
+            touches = shell::touches(command);
         }
         touches.truncate(50);
         touches
     }
+
+    /// A patch comes in this field too.
+    fn command_field(&self) -> Option<&str> {
+        self.tool_input["command"].as_str().or(self.tool_input["cmd"].as_str())
+    }
+
+    fn is_writing_tool(&self) -> bool {
+        self.tool_is(&["write", "edit", "replace", "patch"])
+    }
+
+    fn tool_is(&self, verbs: &[&str]) -> bool {
+        let tool = self.tool_name.as_deref().unwrap_or_default().to_lowercase();
+        verbs.iter().any(|verb| tool.contains(verb))
+    }
 }
 
-/// The files that one simple command prints or redirects into.
-fn shell_touches(command: &str) -> Vec<Touch> {
-    let words = shlex::split(&command.replace('>', " > ")).unwrap_or_default();
-    let prints = words.first().is_some_and(|program| {
-        ["cat", "sed", "head", "tail", "nl", "bat", "less"].contains(&program.as_str())
-    });
-    let in_place = words.iter().any(|word| word.starts_with("-i"));
-    let files = words.windows(2).filter(|pair| {
-        (prints || pair[0] == ">") && pair[1] != ">" && !pair[1].starts_with(['-', '<'])
-    });
-    files
-        .map(|pair| Touch { path: pair[1].clone(), is_write: in_place || pair[0] == ">" })
-        .collect()
+fn collect_output(value: &Value, texts: &mut Vec<String>) {
+    const KEYS: [&str; 5] = ["stdout", "stderr", "output", "llmContent", "text_result_for_llm"];
+    match value {
+        Value::Object(fields) => {
+            for field in KEYS.iter().filter_map(|key| fields.get(*key)) {
+                texts.extend(field.as_str().map(str::to_owned));
+            }
+        }
+        // Cursor sends its object as a string.
+        Value::String(text) => match serde_json::from_str::<Value>(text) {
+            Ok(object) if object.get("exitCode").is_some() => collect_output(&object, texts),
+            _ => texts.push(text.clone()),
+        },
+        _ => {}
+    }
 }

@@ -29,6 +29,15 @@ impl Marks {
         !self.was_there(&self.file(what))
     }
 
+    /// As [`Marks::first`], but false if the mark cannot be kept.
+    pub(super) fn make(&self, what: &str) -> bool {
+        self.first(what) && self.has(what)
+    }
+
+    pub(super) fn has(&self, what: &str) -> bool {
+        self.file(what).exists()
+    }
+
     /// Whether the mark was there. It is not afterwards.
     pub(super) fn take(&self, what: &str) -> bool {
         fs::remove_file(self.file(what)).is_ok()

@@ -1,10 +1,18 @@
 //! `hook`: answers a host's event with a little context, or with nothing.
 
+mod before_tool;
 mod brief;
+mod error;
 mod event;
+pub mod gate;
 mod marks;
 mod prompt;
+mod quote;
+mod run;
+mod shell;
+mod showing;
 mod tool;
+mod triggers;
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -26,7 +34,7 @@ use crate::label::LABEL;
 /// How long a hook may take, leaving a moment of its second for the process to end.
 pub const TIME_LIMIT: Duration = Duration::from_millis(950);
 const CONTEXT_BYTES: usize = 9000;
-/// The most notes that one event brings.
+/// The most notes that floppy picks for one event.
 const NOTES_MAX: usize = 3;
 
 /// How a hook was called.
@@ -103,9 +111,14 @@ fn answer(
         event: &event,
         begun,
     };
-    tracing::debug!(name = ?event.hook_event_name, ?host, "the hook has an event");
-    hook.note_transcript();
-    hook.respond(&|lines| reply(hook.envelope(&lines)));
+    tracing::debug!(name = event.name(), ?host, "the hook has an event");
+    if event.kind() == Kind::BeforeTool {
+        // Not `safe_json`: a subagent's prompt must go back to the host as it came.
+        reply(hook.before_tool().map(|answer| answer.to_string()).unwrap_or_default());
+    } else {
+        hook.note_transcript();
+        hook.respond(&|lines| reply(hook.envelope(&lines)));
+    }
     for notice in session.notices() {
         tracing::info!("{notice}");
     }
@@ -140,6 +153,13 @@ fn find_folder(dir: &Path, agent_cwd: &Path, process_cwd: &Path) -> PathBuf {
     Project::around(agent_cwd).root().join(dir)
 }
 
+/// The lines under floppy's label, safe to show and within the size that every host takes.
+fn labelled(lines: &[String]) -> String {
+    let mut context = safe_text(&format!("{LABEL}\n{}", lines.join("\n").trim_end()));
+    context.truncate(context.floor_char_boundary(CONTEXT_BYTES));
+    context
+}
+
 struct Hook<'a> {
     call: &'a Call,
     dialect: Dialect,
@@ -157,17 +177,28 @@ impl Hook<'_> {
             Kind::Start if self.is_on("start") => self.at_start(say),
             Kind::Start => self.marks.forget(),
             Kind::Compact => self.before_compaction(),
-            Kind::Prompt | Kind::Tool if self.is_second_firing() => {
+            Kind::Prompt | Kind::Tool | Kind::Subagent if self.is_second_firing() => {
                 tracing::debug!("another hook answered the same event a moment ago");
             }
+            Kind::Subagent => say(self.pins()),
             Kind::Prompt | Kind::Tool if self.has_lost_brief() && self.is_on("start") => {
-                say(self.brief());
+                let brief = self.brief();
+                let say_after_brief = |lines| say(self.fitted(brief.as_ref(), lines));
+                say_after_brief(Vec::new());
+                self.bring_notes(&say_after_brief);
             }
-            Kind::Prompt => say(self.after_prompt()),
-            Kind::Tool if self.is_on("tool") => say(self.after_tool()),
-            Kind::Tool | Kind::Other => {
+            Kind::Prompt | Kind::Tool => self.bring_notes(say),
+            Kind::BeforeTool | Kind::Other => {
                 tracing::debug!("the hook has nothing to do for this event")
             }
+        }
+    }
+
+    fn bring_notes(&self, say: &dyn Fn(Vec<String>)) {
+        if self.event.kind() == Kind::Prompt {
+            say(self.after_prompt());
+        } else if self.is_on("tool") {
+            self.after_tool(say);
         }
     }
 
@@ -191,9 +222,7 @@ impl Hook<'_> {
         if lines.is_empty() {
             return String::new();
         }
-        let context = safe_text(&format!("{LABEL}\n{}", lines.join("\n").trim_end()));
-        let context = &context[..context.floor_char_boundary(CONTEXT_BYTES)];
-        safe_json(&self.dialect.reply.of(&self.event.hook_event_name, context))
+        safe_json(&self.dialect.reply.of(self.event.name(), &labelled(lines)))
     }
 
     /// This session, if floppy can read its transcript.

@@ -1,11 +1,11 @@
-//! What the hook says after the agent has read or written a file.
+//! What the hook says after the agent has used a file or run a command.
 
 use floppy_lint::Printer;
 use floppy_model::{Location, RelPath, Role, clip};
-use floppy_ops::read::search;
 use floppy_repo::StatusFile;
-use floppy_search::Hit;
 
+use super::run::Run;
+use super::triggers::Subjects;
 use super::{Hook, NOTES_MAX};
 
 const FINDINGS_MAX: usize = 6;
@@ -18,16 +18,29 @@ struct TouchedFile {
 }
 
 impl Hook<'_> {
-    pub(super) fn after_tool(&self) -> Vec<String> {
+    /// Each call of `say` has all the lines so far, so that a slow step loses nothing of the earlier ones.
+    pub(super) fn after_tool(&self, say: &dyn Fn(Vec<String>)) {
         let files = self.touched_files();
-        if files.is_empty() {
+        let run = Run::of(self.event, self.dialect.failure);
+        if files.is_empty() && run.is_none() {
             tracing::debug!("the tool used no file of the project or the memory");
-            return Vec::new();
+            return;
         }
         self.record_use_of_notes(&files);
-        let mut lines = self.findings_in_written(&files);
-        lines.extend(self.notes_citing(&files));
-        lines
+        let mut paths: Vec<&RelPath> = Vec::new();
+        for file in &files {
+            if let Location::Project(path) = &file.location {
+                paths.push(path);
+            }
+        }
+        let mut lines = self.lines_of_applying(&Subjects::new(paths, run.as_ref()));
+        say(lines.clone());
+        if let Some(run) = &run {
+            let room = NOTES_MAX.saturating_sub(lines.len()).max(1);
+            lines.extend(self.notes_quoting(run, room));
+            say(lines.clone());
+        }
+        say([self.findings_in_written(&files), lines].concat());
     }
 
     fn touched_files(&self) -> Vec<TouchedFile> {
@@ -81,40 +94,6 @@ impl Hook<'_> {
                 let line = Printer::new().line(found);
                 let help = found.help().unwrap_or_default();
                 lines.push(format!("- lint {}: {}; {help}", found.rule(), clip(&line, 260)));
-            }
-        }
-        lines
-    }
-
-    /// A line for each note that cites one of the project's files, and has not been shown.
-    fn notes_citing(&self, files: &[TouchedFile]) -> Vec<String> {
-        let mut paths: Vec<&RelPath> = Vec::new();
-        for file in files {
-            if let Location::Project(path) = &file.location {
-                paths.push(path);
-            }
-        }
-        let mut lines = Vec::new();
-        if paths.is_empty() {
-            return lines;
-        }
-        let place = self.site.place();
-        for note in self.workspace.notes_citing(&paths) {
-            let citations = note.citations();
-            let Some(cited) = citations.iter().find(|it| paths.contains(&it.path())) else {
-                continue;
-            };
-            let path = note.path();
-            if !note.scope().holds_at(&place) || note.superseded_by().is_some() {
-                tracing::debug!(note = %path, "superseded, or not true on this machine");
-            } else if !self.marks.first(path.as_str()) {
-                tracing::debug!(note = %path, "shown before in this context");
-            } else {
-                let line = search::line(self.session, Hit::of_note(self.site.layout(), &note));
-                lines.push(format!("- On {}: {}", cited.place(), clip(&line, 320)));
-            }
-            if lines.len() == NOTES_MAX {
-                break;
             }
         }
         lines

@@ -7,15 +7,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::dialect::{Compaction, Dialect, Reply};
+use super::dialect::{Compaction, Dialect, FailureSign, Refusal, Reply};
 use super::profile::{Audience, Obstacle, Profile, Situation, skills_in};
 use crate::transcript::Format;
 use crate::wiring::{Hidden, Hooks, Instructions, Part, Server, Setting, Wiring, read_setting};
 
-const EVENTS: [(&str, Option<&str>); 3] = [
+const EVENTS: [(&str, Option<&str>); 6] = [
     ("SessionStart", None),
     ("UserPromptSubmit", None),
     ("PostToolUse", Some("Read|Write|Edit|MultiEdit|NotebookEdit|Bash")),
+    ("PostToolUseFailure", Some("Bash")),
+    ("PreToolUse", Some("Bash")),
+    ("SubagentStart", None),
 ];
 const PLUGIN_KEYS: &[&str] = &["enabledPlugins", "floppy@floppy"];
 
@@ -81,6 +84,9 @@ impl Profile for Claude {
             transcript: Some(Format::Claude),
             loads_auto_memory: true,
             prompt_wrapper: None,
+            failure: FailureSign::Event,
+            refusal: Some(Refusal::Nested),
+            subagent_tool: None,
         })
     }
 }

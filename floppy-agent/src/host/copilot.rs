@@ -5,13 +5,14 @@ use std::path::Path;
 use floppy_repo::real_path;
 use serde_json::{Value, json};
 
-use super::dialect::{Compaction, Dialect, Reply};
+use super::dialect::{Compaction, Dialect, FailureSign, Refusal, Reply};
 use super::profile::{Audience, Obstacle, Profile, Situation};
 use crate::transcript::Format;
 use crate::wiring::{Hooks, Part, Server, Wiring, read_setting};
 
 /// Under Claude Code's names, the events come with Claude Code's fields.
-const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "PostToolUse"];
+const EVENTS: [&str; 5] =
+    ["SessionStart", "UserPromptSubmit", "PostToolUse", "PreToolUse", "SubagentStart"];
 /// `PreCompact` comes too early: the host compacts in the background, and drops what hooks add meanwhile.
 const COMPACTED: &str = r#""type":"session.compaction_complete","data":{"success":true"#;
 
@@ -77,6 +78,9 @@ impl Profile for Copilot {
             transcript: Some(Format::Copilot),
             loads_auto_memory: false,
             prompt_wrapper: None,
+            failure: FailureSign::Text,
+            refusal: Some(Refusal::Flat),
+            subagent_tool: None,
         })
     }
 }

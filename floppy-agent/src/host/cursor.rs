@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::dialect::{Compaction, Dialect, Reply};
+use super::dialect::{Compaction, Dialect, FailureSign, Reply};
 use super::profile::{Audience, Obstacle, Profile, Situation, skills_in};
 use crate::wiring::{Hooks, Part, Server, Wiring};
 
@@ -53,6 +53,9 @@ impl Profile for Cursor {
             transcript: None,
             loads_auto_memory: false,
             prompt_wrapper: None,
+            failure: FailureSign::Untold,
+            refusal: None,
+            subagent_tool: None,
         })
     }
 }

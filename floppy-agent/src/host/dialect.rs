@@ -15,6 +15,11 @@ pub(crate) struct Dialect {
     pub(crate) loads_auto_memory: bool,
     /// The element in which the host puts hook output in front of the person's prompt, if it does.
     pub(crate) prompt_wrapper: Option<&'static str>,
+    pub(crate) failure: FailureSign,
+    /// How a command is stopped before it runs, if floppy can do that in this host.
+    pub(crate) refusal: Option<Refusal>,
+    /// The tool whose `prompt` starts a subagent, in a host that has no event for that.
+    pub(crate) subagent_tool: Option<&'static str>,
 }
 
 /// Where in a hook's JSON the host looks for context.
@@ -35,6 +40,42 @@ pub(crate) enum Compaction {
     Announced,
     /// No event tells when it has happened, but it puts this text into the transcript.
     Recorded(&'static str),
+}
+
+/// How a hook learns that a command has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FailureSign {
+    /// The host sends an event of another name.
+    Event,
+    /// The host ends the output with `exit code` and the number.
+    Text,
+    /// The host does not say.
+    Untold,
+}
+
+/// Where in a hook's JSON the host looks for the refusal of a tool call.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Refusal {
+    /// A `permissionDecision` under `hookSpecificOutput`.
+    Nested,
+    /// A `permissionDecision` at the top.
+    Flat,
+    /// A `decision` at the top.
+    Decision,
+}
+
+impl Refusal {
+    pub(crate) fn of(self, event_name: &str, reason: &str) -> Value {
+        let mut denial = json!({"permissionDecision": "deny", "permissionDecisionReason": reason});
+        match self {
+            Self::Nested => {
+                denial["hookEventName"] = json!(event_name);
+                json!({"hookSpecificOutput": denial})
+            }
+            Self::Flat => denial,
+            Self::Decision => json!({"decision": "deny", "reason": reason}),
+        }
+    }
 }
 
 impl Reply {

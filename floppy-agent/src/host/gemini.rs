@@ -7,16 +7,17 @@ use std::path::{Path, PathBuf};
 
 use floppy_repo::real_path;
 
-use super::dialect::{Compaction, Dialect, Reply};
+use super::dialect::{Compaction, Dialect, FailureSign, Refusal, Reply};
 use super::profile::{Audience, Obstacle, Profile, Situation, skills_in};
 use crate::transcript::Format;
 use crate::wiring::{Hooks, Instructions, Part, Server, Wiring, read_setting};
 
 /// `PreCompress` is left out: it fires before every request to the model, and so tells nothing.
-const EVENTS: [(&str, Option<&str>); 3] = [
+const EVENTS: [(&str, Option<&str>); 4] = [
     ("SessionStart", None),
     ("BeforeAgent", None),
     ("AfterTool", Some("read_file|write_file|replace|run_shell_command")),
+    ("BeforeTool", Some("run_shell_command|invoke_agent")),
 ];
 const TIMEOUT_MILLISECONDS: u32 = 10_000;
 /// The host puts this answer after each summary. Inside someone's words, its quotes would be escaped.
@@ -82,6 +83,9 @@ impl Profile for Gemini {
             transcript: Some(Format::Gemini),
             loads_auto_memory: false,
             prompt_wrapper: Some("hook_context"),
+            failure: FailureSign::Text,
+            refusal: Some(Refusal::Decision),
+            subagent_tool: Some("invoke_agent"),
         })
     }
 }

@@ -18,7 +18,7 @@ use std::str::FromStr;
 
 pub(crate) use claude::uses_plugin as claude_uses_plugin;
 pub(crate) use codex::list_skills_once as codex_list_skills_once;
-pub(crate) use dialect::{Compaction, Dialect};
+pub(crate) use dialect::{Compaction, Dialect, FailureSign};
 pub use profile::Audience;
 pub(crate) use profile::{Obstacle, Profile, Situation};
 

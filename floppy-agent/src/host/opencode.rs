@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use floppy_repo::AGENTS_MARKER;
 use serde_json::json;
 
-use super::dialect::{Compaction, Dialect, Reply};
+use super::dialect::{Compaction, Dialect, FailureSign, Refusal, Reply};
 use super::profile::{Audience, Obstacle, Profile, Situation};
 use crate::transcript::Format;
 use crate::wiring::{OwnFile, Part, Server, Setting, Wiring};
@@ -79,6 +79,9 @@ impl Profile for OpenCode {
             transcript: Some(Format::OpenCode),
             loads_auto_memory: false,
             prompt_wrapper: None,
+            failure: FailureSign::Event,
+            refusal: Some(Refusal::Nested),
+            subagent_tool: None,
         })
     }
 }

@@ -10,21 +10,23 @@ const FILE_TOOLS = ["read", "write", "edit", "apply_patch", "bash"];
  */
 const owners = (/** @type {any} */ (globalThis).floppyPluginOwners ??= new Map());
 
+/** @typedef {{additionalContext?: string, permissionDecisionReason?: string}} Answer */
+
 /**
- * What floppy has to add to an event, or "" if it has nothing or cannot be run.
+ * What floppy says to an event. It is empty if floppy has nothing or cannot be run.
  * @param {Record<string, unknown>} event
- * @returns {Promise<string>}
+ * @returns {Promise<Answer>}
  */
-function contextFor(event) {
+function answerTo(event) {
   return new Promise((resolve) => {
     const hook = execFile(PROGRAM, ARGUMENTS, { timeout: 10_000 }, (_error, output) => {
       try {
-        resolve(JSON.parse(output).hookSpecificOutput.additionalContext);
+        resolve(JSON.parse(output).hookSpecificOutput ?? {});
       } catch {
-        resolve("");
+        resolve({});
       }
     });
-    hook.stdin?.on("error", () => resolve("")).end(JSON.stringify(event));
+    hook.stdin?.on("error", () => resolve({})).end(JSON.stringify(event));
   });
 }
 
@@ -33,9 +35,11 @@ export const Floppy = async ({ directory }) => {
   if (!owners.has(directory)) owners.set(directory, import.meta.url);
   if (owners.get(directory) !== import.meta.url) return {};
 
+  /** @type {(session: string, name: string, fields: object) => Promise<Answer>} */
+  const ask = (session, name, fields) =>
+    answerTo({ session_id: session, hook_event_name: name, cwd: directory, ...fields });
   /** @type {(session: string, name: string, fields: object) => Promise<string>} */
-  const send = (session, name, fields) =>
-    contextFor({ session_id: session, hook_event_name: name, cwd: directory, ...fields });
+  const send = async (session, name, fields) => (await ask(session, name, fields)).additionalContext ?? "";
 
   // The system prompt is built anew for each request. It must stay the same, or the model's cache is lost.
   /** @type {Map<string, Promise<string>>} */
@@ -65,11 +69,23 @@ export const Floppy = async ({ directory }) => {
     },
 
     /** @typedef {{filePath?: string, command?: string, patchText?: string}} Arguments */
-    /** @type {(input: {sessionID: string, tool: string, args?: Arguments}, output: {output: string}) => Promise<void>} */
+    /** @type {(input: {sessionID: string, tool: string}, output: {args?: Arguments}) => Promise<void>} */
+    "tool.execute.before": async ({ sessionID, tool }, { args }) => {
+      if (tool !== "bash") return;
+      const answer = await ask(sessionID, "PreToolUse", { tool_name: tool, tool_input: { command: args?.command } });
+      // The host gives the model this error in place of the command's output.
+      if (answer.permissionDecisionReason) throw new Error(answer.permissionDecisionReason);
+    },
+
+    /** @typedef {{output: string, metadata?: {exit?: number | null}}} Result */
+    /** @type {(input: {sessionID: string, tool: string, args?: Arguments}, output: Result) => Promise<void>} */
     "tool.execute.after": async ({ sessionID, tool, args }, result) => {
       if (!FILE_TOOLS.includes(tool)) return;
-      const input = { file_path: args?.filePath, command: args?.command ?? args?.patchText };
-      const notes = await send(sessionID, "PostToolUse", { tool_name: tool, tool_input: input });
+      const notes = await send(sessionID, result.metadata?.exit ? "PostToolUseFailure" : "PostToolUse", {
+        tool_name: tool,
+        tool_input: { file_path: args?.filePath, command: args?.command ?? args?.patchText },
+        tool_response: tool === "bash" ? result.output : undefined,
+      });
       if (notes) result.output += `\n\n${notes}`;
     },
 

@@ -8,13 +8,18 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 pub(crate) use skills::list_once as list_skills_once;
 
-use super::dialect::{Compaction, Dialect, Reply};
+use super::dialect::{Compaction, Dialect, FailureSign, Refusal, Reply};
 use super::profile::{Audience, Obstacle, Profile, Situation};
 use crate::transcript::Format;
 use crate::wiring::{Hooks, Part, Server, Setting, Wiring, hooks_in, read_setting};
 
-const EVENTS: [(&str, Option<&str>); 3] =
-    [("SessionStart", None), ("UserPromptSubmit", None), ("PostToolUse", Some("Bash|apply_patch"))];
+const EVENTS: [(&str, Option<&str>); 5] = [
+    ("SessionStart", None),
+    ("UserPromptSubmit", None),
+    ("PostToolUse", Some("Bash|apply_patch")),
+    ("PreToolUse", Some("Bash")),
+    ("SubagentStart", None),
+];
 /// Codex asks before it calls these, and cancels the call when nobody can answer. `consolidate` is
 /// not among them, since a person is to approve what it does.
 const APPROVED_TOOLS: [&str; 4] = ["edit", "move_or_remove", "now", "wrap"];
@@ -91,6 +96,9 @@ impl Profile for Codex {
             transcript: Some(Format::Codex),
             loads_auto_memory: false,
             prompt_wrapper: None,
+            failure: FailureSign::Untold,
+            refusal: Some(Refusal::Nested),
+            subagent_tool: None,
         })
     }
 }
