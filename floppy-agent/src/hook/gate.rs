@@ -31,9 +31,10 @@ pub const SIGNAL_NAMES: [&str; 9] = [
     "similarity",
 ];
 
-const BY_WORDS: Gate = Gate { bias: -9.0, weights: [1.0, 3.0, 3.0, 1.0, 0.3, 0.0, 0.0, 1.0, 0.0] };
+const BY_WORDS: Gate =
+    Gate { bias: -19.59, weights: [3.29, 3.14, 3.07, 1.47, 0.31, 4.6, -0.3, -0.86, 0.0] };
 const BY_MEANING: Gate =
-    Gate { bias: -9.0, weights: [1.0, 3.0, 3.0, 1.0, 0.3, 0.0, 0.0, 1.0, 0.0] };
+    Gate { bias: -20.47, weights: [2.74, 2.86, 2.23, 1.4, -0.04, 4.14, -0.13, 0.71, 9.74] };
 
 /// A weight for each signal. It opens where the weighted sum and the bias come to 0 or more.
 #[derive(Clone, Copy, Debug, PartialEq)]
