@@ -15,6 +15,7 @@ from hosts.scenarios.claude import linked_memory, work_tree
 from hosts.scenarios.compaction import compaction
 from hosts.scenarios.doubling import all_hosts, only_claude_md, two_routes
 from hosts.scenarios.lifecycle import lifecycle
+from hosts.scenarios.rules import held_command, subagent, triggers
 from hosts.verdicts import Verdicts
 
 AGENTS: tuple[type[Agent], ...] = (Claude, Codex, Gemini, OpenCode, Copilot)
@@ -40,6 +41,9 @@ def cases() -> Iterator[Case[Any]]:
         for route in (Route.ME, Route.TEAM):
             yield Case(agent, f"all-for-{route}", partial(all_hosts, route=route, hosts=HOSTS))
         yield Case(agent, "compaction", compaction)
+        yield Case(agent, "triggers", triggers)
+        yield Case(agent, "held-command", held_command)
+        yield Case(agent, "subagent", subagent)
     for agent in (Claude, OpenCode, Copilot):
         yield Case(agent, "only-claude-md", only_claude_md)
     yield Case(Claude, "plugin-and-me", partial(two_routes, first=Route.PLUGIN, second=Route.ME))

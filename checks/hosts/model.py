@@ -20,6 +20,7 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Endpoint)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.turns: list[Exchange] = []
+        self.side_requests: list[Request] = []
         self.received: list[Json] = []
         self._protocol = protocol
         self._is_turn = is_turn
@@ -33,6 +34,7 @@ class Model(ThreadingHTTPServer):
         with self._lock:
             self._script = deque(script)
             self.turns = []
+            self.side_requests = []
             self.received = []
 
     def respond(self, path: str, body: Json) -> Response | None:
@@ -45,6 +47,8 @@ class Model(ThreadingHTTPServer):
             if self._is_turn(request):
                 reply = self._script.popleft() if self._script else Reply("That is all.")
                 self.turns.append(Exchange(request, reply))
+            else:
+                self.side_requests.append(request)
             self._serial += 1
             return self._protocol.render(path, request, reply, self._serial)
 

@@ -23,6 +23,8 @@ PROMPTED = Note("printer-jams", "The label printer jams on glossy rolls", ("--bo
 CITING = Note("weights-round-up", "Carriers bill each started 500 grams", ("--cite", SOURCE))
 # Nothing asks for this one, so only the brief brings it.
 UNASKED = Note("depot-hours", "倉庫は日曜日に閉まる <毎週>")
+PINNED = Note("sign-first", "No van leaves before the manifest is signed", ("--pin",))
+PIN_LINE = f"- {PINNED.slug} — {PINNED.description}"
 
 LESSON = (
     "The customs export failed because the broker only takes files in Latin-1, "
@@ -51,9 +53,9 @@ def create(sandbox: Sandbox, instruction_files: Iterable[str]) -> list[str]:
     return sentences
 
 
-def start_memory(sandbox: Sandbox) -> None:
+def start_memory(sandbox: Sandbox, *more: Note) -> None:
     sandbox.run("floppy", "init")
-    for note in (PROMPTED, CITING, UNASKED):
+    for note in (PROMPTED, CITING, UNASKED, PINNED, *more):
         sandbox.run("floppy", "add", note.slug, "--description", note.description, *note.options)
     sandbox.run("floppy", "now", "set", "--", "In progress", "\n".join(STATUS_LINES))
     commit(sandbox, "Start a memory")

@@ -13,6 +13,8 @@ class ToolCall:
     name: str
     # Text is the input of a free-form tool, which only the Responses API has.
     arguments: dict[str, Json] | str
+    # The Responses API groups its tools.
+    namespace: str = "functions"
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,9 @@ from hosts.sandbox import Broken, Sandbox, write_json
 from hosts.script import Json, Reply, Request, Session
 
 API_KEY = "not-a-real-key"
+# What a subagent is asked to do, and what its parent says as it asks.
+ERRAND = "Count the vans in the yard."
+HANDING_OVER = "A helper can do this part."
 
 
 class Route(StrEnum):
@@ -66,6 +69,10 @@ class Agent(ABC):
         """A reply that calls one of floppy's tools."""
 
     @abstractmethod
+    def start_subagent(self, errand: str) -> Reply:
+        """A reply that starts a subagent, which sees nothing of its parent's conversation."""
+
+    @abstractmethod
     def trust(self) -> None:
         """Stores a yes to each question about trust that the host would ask now."""
 
@@ -94,7 +101,15 @@ class Agent(ABC):
 
     def is_turn(self, request: Request) -> bool:
         """Whether a request continues the conversation, and so takes a reply from the script."""
-        return bool(request.tools)
+        return bool(request.tools) and not _is_errand(request)
+
+    def delegate(self) -> Reply:
+        """A reply that starts a subagent, whose requests take nothing from the script."""
+        return replace(self.start_subagent(ERRAND), text=HANDING_OVER)
+
+    def errands(self) -> list[Request]:
+        """The requests of the last session's subagents."""
+        return [it for it in self.model.side_requests if it.tools and _is_errand(it)]
 
     def set_up(self, route: Route) -> None:
         self.sandbox.run("floppy", "setup", self.name, "--for", route)
@@ -112,3 +127,7 @@ class Agent(ABC):
         if finished.status != 0 or not turns or turns[-1].reply.call or len(turns) < len(script):
             raise Broken(f"{self.name} stopped after {len(turns)} turns with {finished}")
         return Session(turns)
+
+
+def _is_errand(request: Request) -> bool:
+    return ERRAND in request.text and HANDING_OVER not in request.text

@@ -48,6 +48,9 @@ class Claude(Agent):
     def mcp(self, tool: str, **arguments: Json) -> Reply:
         return calling(f"{self._server}__{tool}", arguments)
 
+    def start_subagent(self, errand: str) -> Reply:
+        return calling("Agent", {"description": "An errand", "prompt": errand})
+
     def trust(self) -> None:
         self._answer_dialogs(True)
 

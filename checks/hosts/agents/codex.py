@@ -9,7 +9,7 @@ from pathlib import Path
 from hosts.agents import API_KEY, Agent, Route
 from hosts.protocols.openai import OpenAi
 from hosts.sandbox import write
-from hosts.script import Json, Reply, Request, Session, all_text, calling
+from hosts.script import Json, Reply, Request, Session, ToolCall, all_text, calling
 
 SETTINGS = """\
 model_provider = "scripted"
@@ -61,6 +61,10 @@ class Codex(Agent):
 
     def mcp(self, tool: str, **arguments: Json) -> Reply:
         return _javascript(f"mcp__floppy__{tool}", arguments)
+
+    def start_subagent(self, errand: str) -> Reply:
+        arguments = {"task_name": "errand", "message": errand, "fork_turns": "none"}
+        return Reply(call=ToolCall("spawn_agent", arguments, namespace="collaboration"))
 
     def trust(self) -> None:
         project = str(self.sandbox.project)

@@ -42,6 +42,10 @@ class Copilot(Agent):
         asks_for_summary = "history is being compacted" in all_text(request.body["messages"][-1])
         return super().is_turn(request) and not asks_for_summary
 
+    def start_subagent(self, errand: str) -> Reply:
+        task = {"name": "errand", "description": "An errand", "prompt": errand}
+        return calling("task", task | {"agent_type": "general-purpose"})
+
     def trust(self) -> None:
         self._trust_only([str(self.sandbox.project)])
 

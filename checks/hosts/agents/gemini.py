@@ -69,6 +69,9 @@ class Gemini(Agent):
         # Past the model's whole window it would stop instead.
         return Reply(context_tokens=800_000)
 
+    def start_subagent(self, errand: str) -> Reply:
+        return calling("invoke_agent", {"agent_name": "generalist", "prompt": errand})
+
     def trust(self) -> None:
         write_json(self._trusted_folders, {str(self.sandbox.project): "TRUST_FOLDER"})
 

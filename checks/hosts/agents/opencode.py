@@ -44,6 +44,10 @@ class OpenCode(Agent):
     def mcp(self, tool: str, **arguments: Json) -> Reply:
         return calling(f"floppy_{tool}", arguments)
 
+    def start_subagent(self, errand: str) -> Reply:
+        task = {"description": "An errand", "prompt": errand, "subagent_type": "general"}
+        return calling("task", task)
+
     def trust(self) -> None:
         """It asks no such question."""
 

@@ -44,7 +44,7 @@ class OpenAi(Protocol):
 
 
 def _call(call: ToolCall, serial: int) -> Json:
-    item = {"call_id": f"call_{serial}", "namespace": "functions", "name": call.name}
+    item = {"call_id": f"call_{serial}", "namespace": call.namespace, "name": call.name}
     if isinstance(call.arguments, str):
         return item | {"type": "custom_tool_call", "input": call.arguments}
     return item | {"type": "function_call", "arguments": json.dumps(call.arguments)}

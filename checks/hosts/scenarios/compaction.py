@@ -28,6 +28,8 @@ def compaction(agent: Agent, verdicts: Verdicts) -> None:
     verdicts.check("the host compacts", compacted, "the last request holds no summary")
     verdicts.equal("copies of the brief at the start", expect.briefs(session.first), 1)
     verdicts.equal("copies of the brief after compaction", expect.briefs(session.last), 1)
+    pins = session.last.text.count(project.PIN_LINE)
+    verdicts.equal("copies of the pin after compaction", pins, 1)
 
     digest = json.loads(sandbox.run("floppy", "--json", "capture"))
     texts = [candidate["text"] for candidate in digest["candidates"]]
