@@ -24,9 +24,11 @@ mod init;
 mod layouts;
 mod lint;
 mod mcp;
+mod meaning;
 #[cfg(unix)]
 mod memory_tool;
 mod model;
+mod pins;
 #[cfg(unix)]
 mod privacy;
 #[cfg(unix)]
@@ -42,6 +44,7 @@ mod searching;
 mod stores;
 mod syncing;
 mod tending;
+mod triggers;
 #[cfg(unix)]
 mod unprivileged;
 mod workspace;

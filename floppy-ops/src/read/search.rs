@@ -19,7 +19,6 @@ use crate::{Failure, Outcome, Session};
 pub struct Searched {
     hits: Vec<ShownHit>,
     /// How many more notes pass the filters, if there was no query.
-    #[serde(skip_serializing_if = "Option::is_none")]
     more: Option<usize>,
 }
 

@@ -28,7 +28,6 @@ struct Neighbour {
     /// The share of the new note's words that it holds, weighted by rarity.
     score: f64,
     /// The cosine of their vectors, if a model is installed.
-    #[serde(skip_serializing_if = "Option::is_none")]
     similarity: Option<f64>,
     linked: bool,
     /// Its value and the new one, if they seem to disagree.

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cache;
+mod meaning;
 mod neighbours;
 mod ranking;
 

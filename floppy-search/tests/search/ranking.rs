@@ -68,6 +68,90 @@ fn a_known_word_is_no_typo() {
 }
 
 #[test]
+fn a_rare_name_is_not_read_as_a_common_word() {
+    let notes: String =
+        (0..12).map(|n| format!("=== n{n}.md +\nThe docker service test {n}.\n")).collect();
+    for name in ["locker", "Decker", "servite", "jest"] {
+        let found = ask(&notes, &Query::new(name));
+        assert_eq!((found.hits.len(), &found.respelled), (0, &Vec::new()), "{name}");
+    }
+    assert_eq!(ask(&notes, &Query::new("dokcer")).respelled.len(), 1);
+}
+
+#[test]
+fn marks_that_a_script_leaves_optional_do_not_matter() {
+    for (marked, bare) in [
+        ("كَتَبَ", "كتب"),
+        ("שָׁלוֹם", "שלום"),
+        ("за́мок", "замок"),
+        ("ёлка", "елка"),
+        ("λόγος", "λογος"),
+        ("Việt", "viet"),
+    ] {
+        for (written, asked) in [(marked, bare), (bare, marked)] {
+            let found = ask(&format!("=== a.md +\n{written}\n"), &Query::new(asked));
+            assert_eq!((slugs(&found), found.respelled.len()), (vec!["a"], 0), "{asked}");
+        }
+    }
+    // These marks make another word.
+    assert!(ask("=== a.md +\nカキ\n=== b.md +\nकम\n", &Query::new("ガギ काम")).hits.is_empty());
+}
+
+#[test]
+fn frontmatter_values_are_searched_and_a_path_finds_who_cites_it() {
+    let notes = "
+=== lease.md
+---
+description: A lost lease is told by its wording
+owner: Marisol
+metadata:
+  cites: [net/push.go]
+---
+=== other.md +
+We push on Fridays and go home over the net.
+";
+    assert_eq!(slugs(&ask(notes, &Query::new("marisol"))), ["lease"]);
+    assert_eq!(slugs(&ask(notes, &Query::new("net/push.go")))[0], "lease");
+    assert!(ask(notes, &Query::new("owner")).hits.is_empty());
+}
+
+#[test]
+fn among_equals_the_note_about_the_working_folder_comes_first() {
+    let notes = "=== a.md +\nThe tests of apps/api need a seed.\n=== b.md +\nThe tests of apps/web need a seed.\n";
+    for (folder, first) in [("apps/api", "a"), ("apps/web/src", "b")] {
+        let mut query = Query::new("tests seed");
+        query.near = Some(floppy_model::RelPath::new(folder).unwrap());
+        assert_eq!(slugs(&ask(notes, &query))[0], first);
+    }
+}
+
+#[test]
+fn a_filter_lists_notes_without_a_query() {
+    let notes = memory(
+        "
+=== old.md
+---
+tags: [Ops/oncall]
+as_of: 2025-01-01
+---
+=== new.md
+---
+tags: ops, web
+as_of: 2026-01-01
+---
+=== other.md
+---
+tags: [opsec]
+---
+",
+    );
+    let mut filter = floppy_search::Filter::default();
+    filter.tags = vec!["#ops".into()];
+    assert_eq!(slugs(&Searcher::of_memory(&notes).list(&filter, 8)), ["new", "old"]);
+    assert_eq!(Searcher::of_memory(&notes).list(&filter, 1).more, Some(1));
+}
+
+#[test]
 fn a_phrase_needs_its_words_in_order() {
     assert_eq!(slugs(&ask(NOTES, &Query::new("gateway timeout"))), ["gateway", "reverse"]);
     assert_eq!(slugs(&ask(NOTES, &Query::new("\"gateway timeout\""))), ["gateway"]);
