@@ -122,6 +122,7 @@ impl Site {
                 Watch::Memory
             }
             Location::Project(_) if path.as_str().starts_with(".floppy/heat.log") => Watch::Other,
+            Location::Project(_) if path.as_str() == crate::personal::LOCAL_FILE => Watch::Other,
             location @ Location::Project(_) => {
                 let is_journal = matches!(&status, Some(Location::Project(file)) if file.dir() == path.dir())
                     && path.as_str().ends_with("_status.md");

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use floppy_model::{Settings, parse_switch};
 
-use crate::{Site, read_text};
+use crate::{Error, Site, read_text};
 
-const LOCAL_FILE: &str = ".floppy/config.local";
+pub(crate) const LOCAL_FILE: &str = ".floppy/config.local";
 const HOLD_KEY: &str = "hold_commands";
 
 /// What `.floppy/config.local` says, or else the user's own config.
@@ -42,6 +42,12 @@ impl Site {
             }
         }
         personal
+    }
+
+    /// Hides the person's settings for this project from git, if there are any.
+    pub fn exclude_personal(&self) -> Result<(), Error> {
+        let has_file = self.project.root().join(LOCAL_FILE).exists();
+        if has_file { self.exclude(LOCAL_FILE) } else { Ok(()) }
     }
 
     fn personal_files(&self, problems: &mut Vec<String>) -> Vec<PathBuf> {

@@ -129,12 +129,11 @@ impl Lookup {
         let judged =
             self.candidates().map(|(signals, hits)| (gate_for(&signals).margin(&signals), hits));
         let Some((margin, hits)) = judged.max_by(|a, b| a.0.total_cmp(&b.0)) else { return &[] };
-        tracing::debug!(
-            margin,
-            best = hits.first().map(|hit| &hit.slug),
-            "searched for the prompt"
-        );
-        if margin >= 0.0 { hits } else { &[] }
+        if let Some(best) = hits.first().filter(|_| margin < 0.0) {
+            tracing::debug!(best = %best.location, margin, "too weak to show");
+            return &[];
+        }
+        hits
     }
 }
 

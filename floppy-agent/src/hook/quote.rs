@@ -89,13 +89,17 @@ impl Quotes {
     pub(super) fn shared(&mut self, line: &str, note: &str) -> Option<String> {
         let (line, note) = (words(line), spaced(&words(note)));
         let mut best: &[&str] = &[];
+        let mut last_end = 0;
         for start in 0..line.len() {
             let held = (start + 1..=line.len())
                 .take_while(|end| note.contains(&spaced(&line[start..*end])));
-            let run = &line[start..held.last().unwrap_or(start)];
-            if run.len() > best.len() && self.is_telling(run) {
+            let end = held.last().unwrap_or(start);
+            let run = &line[start..end];
+            // The tail of a run that was no quote is none either, though it may cut a stock phrase in two.
+            if end > last_end && run.len() > best.len() && self.is_telling(run) {
                 best = run;
             }
+            last_end = end;
         }
         (!best.is_empty()).then(|| best.join(" "))
     }

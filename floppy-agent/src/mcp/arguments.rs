@@ -26,7 +26,7 @@ pub(super) fn normalize(
             }
             return Err(format!("there is no argument `{name}`"));
         };
-        // Nobody fills in what is required, so a search for `undefined` is meant.
+        // Nobody fills in what is required, so a note named `undefined` is meant.
         let is_absent = if tool.required.contains(&name) { is_empty } else { is_filler };
         let is_verbatim = argument.verbatim && (value.is_string() || value.is_number());
         if is_absent(&value) && !is_verbatim {

@@ -11,7 +11,7 @@ use floppy_search::Query;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::values::{Word, day, limit};
+use super::values::{Verbatim, Word, day, limit};
 use super::{RESULT_BYTES_MAX, Reply};
 use crate::capture;
 
@@ -27,8 +27,7 @@ impl Start {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Search {
     /// Words; "quotes" mark a phrase. Without it, the filters list notes
-    #[serde(default)]
-    query: String,
+    query: Option<Verbatim>,
     limit: Option<NonZeroUsize>,
     #[serde(default)]
     regex: bool,
@@ -61,7 +60,7 @@ pub(super) struct Search {
 impl Search {
     pub(super) fn run(self, session: &Session) -> Result<Reply, Failure> {
         session.look_back(self.at.as_deref())?;
-        let mut query = Query::new(self.query);
+        let mut query = Query::new(self.query.map(|text| text.0).unwrap_or_default());
         query.limit = limit(self.limit, query.limit);
         query.regex = self.regex;
         query.filter.half = self.half;

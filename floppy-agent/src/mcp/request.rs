@@ -210,7 +210,7 @@ mod tests {
             ("verify", json!({"note": ["a", "b"]}), "`note` must be text"),
             ("read", json!({"notes": [{"slug": "a"}]}), "`notes` must be a list of texts"),
             ("read", json!({"notes": [""]}), "`notes` is missing"),
-            ("search", json!({"query": " "}), "`query` is missing"),
+            ("add", json!({"slug": "a", "description": " "}), "`description` is missing"),
         ] {
             assert_eq!(normalized(name, given).unwrap_err(), complaint);
         }

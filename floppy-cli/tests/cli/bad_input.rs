@@ -101,6 +101,10 @@ const EVERY_COMMAND: &[(&str, i32)] = &[
     ("setup codex --dry-run", 0),
     ("doctor", 0),
     ("trust", 0),
+    ("model", 0),
+    ("model install --dry-run", 0),
+    ("model sync", 2),
+    ("model remove", 0),
     ("completions bash", 0),
     ("man", 0),
     ("mcp", 0),
@@ -202,8 +206,9 @@ fn an_unknown_option_is_misuse_for_every_command_and_writes_nothing() {
 
 #[test]
 fn with_no_memory_each_command_that_needs_one_says_so_on_stderr() {
-    const NEED_NONE: [&str; 10] = [
+    const NEED_NONE: [&str; 11] = [
         "init",
+        "model",
         "explain",
         "completions",
         "man",

@@ -165,6 +165,17 @@ fn a_repository_cannot_ask_for_that() {
 }
 
 #[test]
+fn personal_settings_stay_out_of_git() {
+    let sandbox = with_rules();
+    sandbox.commit("Start").write(".floppy/config.local", "hold_commands=on\n");
+    sandbox.ok(&["edit", "disk", "--append", "Old ones first."]);
+    sandbox.ok(&["wrap", "-m", "Remember"]);
+    assert_eq!(sandbox.git(&["status", "--short", "-uall"]).trim(), "?? .floppy/config.local");
+    fire(&sandbox, "claude", "SessionStart", json!({}));
+    assert_eq!(sandbox.git(&["status", "--short"]), "");
+}
+
+#[test]
 fn a_trigger_that_cannot_work_is_refused_or_named() {
     let sandbox = with_rules();
     sandbox.run(&["edit", "frozen", "--on-path", "db/[a"]).exits(2).complains("not a glob");

@@ -60,7 +60,7 @@ fn the_log_says_why_a_hook_is_silent() {
         (&repository(), prompt.as_str(), "there is no memory for"),
         (&sandbox, "{\"cwd\": ", "the event cannot be read"),
         (&sandbox.with("FLOPPY_HOOKS_OFF", "prompt"), &prompt, "switched off"),
-        (&sandbox, &prompt, "too weak to show note=api/retries.md"),
+        (&sandbox, &prompt, "too weak to show best=api/retries.md"),
     ] {
         let quiet = hook(sandbox, event);
         assert_eq!((quiet.out.as_str(), quiet.err.as_str()), ("", ""));

@@ -100,7 +100,7 @@ fn a_damaged_table_of_cited_files_is_built_again_and_names_no_path() {
     let workspace = folder(&sandbox, "v");
     settle(&workspace);
     citing(&workspace, "src/a.rs");
-    let cache = workspace.site().cache_dir().unwrap().join("cited-by-1");
+    let cache = workspace.site().cache_dir().unwrap().join("cited-by-2");
     let whole = fs::read(&cache).unwrap();
     assert!(!String::from_utf8_lossy(&whole).contains("src/"));
 

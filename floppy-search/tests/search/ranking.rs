@@ -71,7 +71,7 @@ fn a_known_word_is_no_typo() {
 fn a_rare_name_is_not_read_as_a_common_word() {
     let notes: String =
         (0..12).map(|n| format!("=== n{n}.md +\nThe docker service test {n}.\n")).collect();
-    for name in ["locker", "Decker", "servite", "jest"] {
+    for name in ["locker", "Decker", "tent", "jest"] {
         let found = ask(&notes, &Query::new(name));
         assert_eq!((found.hits.len(), &found.respelled), (0, &Vec::new()), "{name}");
     }

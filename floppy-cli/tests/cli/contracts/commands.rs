@@ -170,6 +170,10 @@ fn setting_up() {
     recorder.record(&sandbox, "setup", "setup cursor");
     recorder.record(&sandbox, "setup-other", "setup other");
     recorder.record(&sandbox, "doctor", "doctor");
+    recorder.record(&sandbox, "model", "model");
+    recorder.record(&sandbox, "model-install", "model install --dry-run");
+    recorder.record(&sandbox, "model-sync", "model sync");
+    recorder.record(&sandbox, "model-remove", "model remove");
 
     let sandbox = with_memory("");
     let store = sandbox.bare("private.git");

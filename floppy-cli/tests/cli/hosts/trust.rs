@@ -47,7 +47,7 @@ fn codex_needs_trust_in_the_project_and_in_each_hook_as_it_is_now() {
          [hooks.state.\"{dir}/.codex/hooks.json:session_start:0:0\"]\ntrusted_hash = \"sha256:old\"\n"
     );
     sandbox.write(&config, sandbox.read(&config) + &trust);
-    sandbox.ok(&["doctor"]).never_says("trust the project").says("skips 3 hooks");
+    sandbox.ok(&["doctor"]).never_says("trust the project").says("skips 5 hooks");
 
     // A teammate has the project's files, and none of the personal settings.
     sandbox.write(&config, trust).ok(&["doctor"]).says("writable_roots");
