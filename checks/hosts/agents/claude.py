@@ -74,7 +74,8 @@ class Claude(Agent):
 
     def is_turn(self, request: Request) -> bool:
         # The request for a summary keeps the tools, so that it can use the prompt cache.
-        asks_for_summary = "<summary>" in all_text(request.body["messages"][-1])
+        last = all_text(request.body["messages"][-1])
+        asks_for_summary = "<summary>" in last and "<task-notification>" not in last
         return super().is_turn(request) and not asks_for_summary
 
     def set_up(self, route: Route) -> None:

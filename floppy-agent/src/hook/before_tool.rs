@@ -65,7 +65,9 @@ impl Hook<'_> {
         if pins.is_empty() || prompt.contains(LABEL) {
             return None;
         }
-        let input = json!({"prompt": format!("{prompt}\n\n{}", labelled(&pins))});
+        // The answer replaces the whole input, so the other arguments go along.
+        let mut input = self.event.tool_input.clone();
+        input["prompt"] = json!(format!("{prompt}\n\n{}", labelled(&pins)));
         Some(
             json!({"hookSpecificOutput": {"hookEventName": self.event.name(), "tool_input": input}}),
         )

@@ -41,13 +41,14 @@ fn a_subagent_gets_the_pins_and_no_more() {
 fn geminis_subagent_gets_them_once_in_its_prompt() {
     let sandbox = with_pin().with("FLOPPY_HOOK_SECONDS", "60");
     let send = |prompt: &str| {
-        let input = json!({"prompt": prompt});
+        let input = json!({"agent_name": "generalist", "prompt": prompt});
         let event = json!({"hook_event_name": "BeforeTool", "tool_name": "invoke_agent", "tool_input": input});
         sandbox.pipe(&["hook", "--host", "gemini"], &event.to_string())
     };
     let answer = send("Count\tthem.").json();
     let prompt = answer["hookSpecificOutput"]["tool_input"]["prompt"].as_str().unwrap();
     assert!(prompt.starts_with("Count\tthem.\n\n[floppy]") && prompt.contains(LINE), "{prompt}");
+    assert_eq!(answer["hookSpecificOutput"]["tool_input"]["agent_name"], "generalist");
     assert_eq!(send(prompt).out, "");
 }
 
