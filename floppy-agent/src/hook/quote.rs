@@ -31,7 +31,7 @@ const FAULT_WORDS: [&str; 22] = [
     "missing",
 ];
 /// Any program may print these, so they say nothing without the word beside them.
-const STOCK_PHRASES: [&str; 13] = [
+const STOCK_PHRASES: [&str; 14] = [
     "no such file or directory",
     "command not found",
     "permission denied",
@@ -45,6 +45,7 @@ const STOCK_PHRASES: [&str; 13] = [
     "tests failed",
     "test failed",
     "build failed",
+    "passed 0 failed",
 ];
 
 /// The lines that may be an error: those that name a fault, and of a failed command the last ones too.
@@ -200,6 +201,7 @@ mod tests {
             ("make deploy target staging: failed", "Run make deploy target staging first."),
             ("it is not in the list", "If it is not in the list, add it."),
             ("Process completed with exit code 1", "CI says Process completed with exit code 1"),
+            ("ok. 12 passed; 0 failed", "The gate ends in `40 passed, 0 failed`."),
             ("ERROR EXPECTED 3", "An ERROR is EXPECTED."),
         ] {
             assert_eq!(shared(line, note), None, "{line}");
