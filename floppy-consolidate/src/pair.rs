@@ -217,9 +217,10 @@ impl Judge<'_> {
     }
 }
 
-/// Two notes of one project have a cosine of about a half in meaning when they share hardly a word.
+/// Distinct notes of one project are often close in meaning. With a lower floor, real memories get
+/// more false proposals than true ones.
 fn as_word_cosine(meaning: f32) -> f32 {
-    const UNRELATED: f32 = 0.6;
+    const UNRELATED: f32 = 0.8;
     (meaning - UNRELATED) / (1.0 - UNRELATED)
 }
 

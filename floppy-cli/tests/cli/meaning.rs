@@ -121,7 +121,7 @@ fn a_model_from_a_folder_works_and_its_damage_is_noticed() {
 
 #[test]
 #[ignore = "fetches the models"]
-fn consolidate_meets_two_notes_that_say_one_thing_in_other_words() {
+fn consolidate_says_how_alike_two_notes_are_in_meaning() {
     let sandbox = with_model("");
     sandbox.ok(&["add", "a", "-d", "The automobile will not start in winter"]);
     sandbox.ok(&["add", "b", "-d", "In winter the car fails to start"]);
