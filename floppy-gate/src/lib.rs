@@ -32,4 +32,4 @@ pub use commit::{ProposedCommit, Ruling, Verdict};
 pub use compare::{Comparison, Gate, Version, with_files_outside_git};
 pub use shared_index::{ChangedFile, IndexDrafts};
 pub use status::journal_without_status;
-pub use write::{crowded_pins, new_secret, shared_personal_notes};
+pub use write::{crowded_pins, lost_pins, new_secret, shared_personal_notes};

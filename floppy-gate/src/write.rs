@@ -82,6 +82,22 @@ pub fn crowded_pins<'a>(before: &'a Memory, after: &Memory, plan: &Plan) -> Opti
     [Audience::Shared, Audience::Private].into_iter().find(is_crowded).map(|it| old.of_audience(it))
 }
 
+/// The pinned notes that `plan` removes or supersedes, and whose description no pin has afterwards.
+pub fn lost_pins<'a>(before: &'a Memory, after: &Memory, plan: &Plan) -> Vec<&'a Note> {
+    let is_current = |note: &Note| note.superseded_by().is_none();
+    let is_said = |old: &Note| {
+        after
+            .notes()
+            .any(|new| new.is_pinned() && is_current(new) && new.description() == old.description())
+    };
+    let changed = plan.changes().filter_map(|change| change.location().in_memory());
+    changed
+        .filter(|path| !after.note(path.as_str()).is_some_and(is_current))
+        .filter_map(|path| before.note(path.as_str()))
+        .filter(|old| old.is_pinned() && is_current(old) && !is_said(old))
+        .collect()
+}
+
 impl Gate<'_> {
     /// The ceilings that `plan` passes and the links that it breaks, given the memory that it leaves.
     pub fn brought_by_write(&self, plan: &Plan, after: Version) -> Vec<Diagnostic> {

@@ -70,12 +70,16 @@ fn unknown_line(line: &str, span: Range<usize>) -> Doubt {
     let written = line.split_once('=').map_or(line, |(key, _)| key).trim();
     let meant = meant_key(written);
     let shown = clip(written, 60);
-    let message = if line.contains('=') {
+    let is_personal = written == "hold_commands";
+    let message = if is_personal {
+        format!("`{shown}` is a personal setting, and is not read here")
+    } else if line.contains('=') {
         format!("`{shown}` is no setting")
     } else {
         format!("`{shown}` is not a `key=value` line")
     };
     let help = match meant {
+        _ if is_personal => "move the line to .floppy/config.local".to_owned(),
         Some(key) => format!("did you mean `{key}=…`?"),
         None => "delete the line, or start it with `#`".to_owned(),
     };

@@ -34,8 +34,12 @@ impl TriggerKind {
         }
     }
 
-    /// The triggers in one item of that field. Other tools write several globs with commas between them.
+    /// The triggers in one item of that field. People put commas between several globs or commands.
     pub fn split(self, item: &str) -> Vec<&str> {
+        // Within a command, a comma has no space after it.
+        if self == Self::Command {
+            return item.split(", ").map(str::trim).collect();
+        }
         let mut depth = 0_usize;
         let divides = |c| {
             match c {
@@ -72,6 +76,9 @@ pub enum TriggerError {
     /// It would match nearly every output.
     #[error("an error's text needs at least {ERROR_CHARS_MIN} characters")]
     TooShort,
+    /// It is a command of floppy's own.
+    #[error("floppy's own commands meet no trigger")]
+    OwnCommand,
 }
 
 /// One condition under which a note is shown. It displays as it was written.
@@ -103,13 +110,21 @@ impl Trigger {
                 let (path, glob) = compile(&written)?;
                 (path, Some(glob))
             }
-            TriggerKind::Command | TriggerKind::Error => (Self::folded(&written), None),
+            // Hosts' permissions end a command in ` *` or `:*`, which a trigger implies.
+            TriggerKind::Command => {
+                let words = written.strip_suffix(" *").or(written.strip_suffix(":*"));
+                (Self::folded(words.unwrap_or(&written)), None)
+            }
+            TriggerKind::Error => (Self::folded(&written), None),
         };
         if wanted.is_empty() {
             return Err(TriggerError::Empty);
         }
         if kind == TriggerKind::Error && wanted.chars().count() < ERROR_CHARS_MIN {
             return Err(TriggerError::TooShort);
+        }
+        if kind == TriggerKind::Command && wanted.starts_with("floppy ") {
+            return Err(TriggerError::OwnCommand);
         }
         Ok(Self { kind, written, wanted, glob })
     }
@@ -138,7 +153,9 @@ impl Trigger {
             // A name such as `app/[id]/page.tsx` is more often meant as it stands.
             Some(glob) => dir_and_parents(subject)
                 .any(|path| path == self.wanted || !path.is_empty() && glob.is_match(path)),
-            None if self.kind == TriggerKind::Command => has_words(subject, &self.wanted),
+            None if self.kind == TriggerKind::Command => {
+                has_words(subject, &self.wanted) || has_words_around_options(subject, &self.wanted)
+            }
             None => subject.contains(&self.wanted),
         }
     }
@@ -168,11 +185,39 @@ fn compile(written: &str) -> Result<(String, GlobMatcher), TriggerError> {
 
 /// Whether `text` has `words`, and not as a part of longer ones.
 fn has_words(text: &str, words: &str) -> bool {
+    text.match_indices(words).any(|(start, _)| has_words_at(text, start, words))
+}
+
+fn has_words_at(text: &str, start: usize, words: &str) -> bool {
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    text.match_indices(words).any(|(start, _)| {
-        let runs_on = text[start + words.len()..].starts_with(is_in_word);
-        let runs_in = text[..start].ends_with(is_in_word);
-        !(runs_in && words.starts_with(is_in_word) || runs_on && words.ends_with(is_in_word))
+    let Some(after) = text[start..].strip_prefix(words) else { return false };
+    let runs_in = text[..start].ends_with(is_in_word) && words.starts_with(is_in_word);
+    let runs_on = after.starts_with(is_in_word) && words.ends_with(is_in_word);
+    !runs_in && !runs_on
+}
+
+/// Whether `text` has `words` with options after the first, as `git -C app push` has `git push`.
+fn has_words_around_options(text: &str, words: &str) -> bool {
+    const OPTION_WORDS_MAX: usize = 8;
+    let Some((program, rest)) = words.split_once(' ') else { return false };
+    let has_rest_after_options = |mut start: usize| {
+        let mut may_be_value = false;
+        for word in text[start..].split_inclusive(' ').take(OPTION_WORDS_MAX) {
+            let is_option = word.starts_with('-');
+            if !is_option && !may_be_value || word.contains([';', '|', '&']) {
+                return false;
+            }
+            may_be_value = is_option;
+            start += word.len();
+            if has_words_at(text, start, rest) {
+                return true;
+            }
+        }
+        false
+    };
+    let program = format!("{program} ");
+    text.match_indices(&program).any(|(start, _)| {
+        has_words_at(text, start, &program) && has_rest_after_options(start + program.len())
     })
 }
 

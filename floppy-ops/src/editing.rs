@@ -123,6 +123,12 @@ fn write_warnings(site: &Site, before: &Snapshot, editor: &Editor, plan: &Plan) 
             shell_word(note.slug())
         ));
     }
+    for note in floppy_gate::lost_pins(before.memory(), after, plan).iter().take(SHOWN) {
+        texts.push(format!(
+            "{} was pinned, and its line leaves the brief; if its rule still holds, see that the description of a pinned note states it",
+            note.path()
+        ));
+    }
     for (path, keys) in editor.dropped_fields() {
         texts.push(format!(
             "the merge leaves out `{}` of {path}; copy what still holds (afterwards, `floppy undo --dry-run` shows the old note)",

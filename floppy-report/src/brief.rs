@@ -108,6 +108,7 @@ impl Brief {
     pub fn within(&self, budget: usize) -> Self {
         /// Less than this of a section is not worth its title.
         const PART_MIN: usize = 80;
+        const ALL_LEFT_OUT: &str = "All left out: run `floppy start`.\n";
         let printed =
             |sections: &[Section]| sections.iter().map(Section::printed_len).sum::<usize>();
         if printed(&self.sections) <= budget {
@@ -134,17 +135,16 @@ impl Brief {
             return Self { sections, footer: footer(&left_out), left_out };
         }
         let (kept, dropped) = self.sections.split_at(standing);
-        let notice = match (kept, dropped) {
-            ([], _) => "All left out: run `floppy start`.\n",
+        let footer = match (kept, dropped) {
+            ([], _) => &ALL_LEFT_OUT[..budget.min(ALL_LEFT_OUT.len())],
             (_, []) => "",
+            // It stands whole, as the pins do.
             _ => "The rest is left out: run `floppy start`.\n",
         };
-        // Where the pins have broken the budget, a cut notice would save nothing.
-        let room = budget.checked_sub(printed(kept)).unwrap_or(usize::MAX);
         Self {
             sections: kept.to_vec(),
             left_out: dropped.iter().map(|section| section.left_out(0)).collect(),
-            footer: notice[..room.min(notice.len())].to_owned(),
+            footer: footer.to_owned(),
         }
     }
 }

@@ -7,8 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use floppy_benches::Corpus;
+use floppy_repo::Environment;
 use floppy_testing::Sandbox;
 use wait4::Wait4;
+
+use crate::scratch::Scratch;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -18,8 +21,11 @@ pub(crate) struct Options {
     /// Also time this iwe binary
     #[arg(long, value_name = "FILE")]
     iwe: Option<PathBuf>,
+    /// Install the English model first; it is fetched if need be, and no target applies
+    #[arg(long)]
+    model: bool,
     /// Time the libraries with criterion instead, without the disk
-    #[arg(long, conflicts_with_all = ["notes", "iwe"])]
+    #[arg(long, conflicts_with_all = ["notes", "iwe", "model"])]
     micro: bool,
     /// Only these kinds of work
     work: Vec<String>,
@@ -65,6 +71,7 @@ const WORK: &[Work] = &[
     work("start", &["start"], "All is well", 9, &[(150, 3.5), (10_000, 2.2)]),
     work("first search", &["search", "QUERY"], "note-0", 1, &[(10_000, 15.0)]),
     work("search", &["search", "QUERY"], "note-0", 9, &[(150, 3.5), (10_000, 0.5)]),
+    work("deep search", &["search", "--deep", "QUERY"], "note-0", 9, &[]),
     work("show", &["show", "note-7"], "note-7", 9, &[(10_000, 0.6)]),
     work("prompt hook", &["hook"], "note-0", 9, &[(150, 3.5)]).given(PROMPT_EVENT),
     work("tool hook", &["hook"], "note-5", 9, &[(10_000, 0.6)]).given(TOOL_EVENT),
@@ -93,13 +100,17 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     );
     for &notes in &options.notes {
         // A hook that gave up on a large memory would print nothing, and its time would mean nothing.
-        let sandbox = Sandbox::new(&binary).with("FLOPPY_HOOK_SECONDS", "60");
+        let mut sandbox = Sandbox::new(&binary).with("FLOPPY_HOOK_SECONDS", "60");
         // Linux counts a parent's peak as its child's, so the corpus goes with a thread, and the peak is reset.
         std::thread::scope(|scope| scope.spawn(|| fill(&sandbox, &corpus, notes)).join())
             .expect("no panic")?;
+        if options.model {
+            sandbox = with_model(&sandbox, &binary, notes)?;
+        }
         fs::write("/proc/self/clear_refs", "5").ok();
         let is_wanted = |work: &&Work| {
-            options.work.is_empty() || options.work.iter().any(|name| work.name.ends_with(name))
+            let is_named = options.work.iter().any(|name| work.name.ends_with(name));
+            (is_named || options.work.is_empty()) && (options.model || work.name != "deep search")
         };
         for work in WORK.iter().filter(is_wanted) {
             let (program, at) = match (work.name.starts_with("iwe"), &options.iwe) {
@@ -138,8 +149,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
                 peak = peak.max(timed.peak_bytes >> 20);
             }
             let (time, grep) = (median(times), median(greps));
-            let target =
-                work.targets.iter().find(|(size, _)| *size == notes).map(|(_, ratio)| *ratio);
+            let target = work.targets.iter().find(|(size, _)| *size == notes && !options.model);
+            let target = target.map(|(_, ratio)| *ratio);
             missed += usize::from(target.is_some_and(|target| time / grep > target));
             let target = target.map(|ratio| format!("{ratio}×")).unwrap_or_default();
             println!(
@@ -151,6 +162,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     ensure!(missed == 0, "{missed} of the targets were missed");
     Ok(())
+}
+
+/// Installs the model from the caller's own cache, and prints what embedding every note costs.
+fn with_model(sandbox: &Sandbox, binary: &Path, notes: usize) -> Result<Sandbox> {
+    // This fetches it, which the sandbox has no certificates or proxy for.
+    Scratch::of(&[("a.md".to_owned(), "A fact.".to_owned())], Some("english"))?;
+    let cache = Environment::from_process()?.model_cache;
+    let sandbox = sandbox.with("HF_HUB_CACHE", &cache.to_string_lossy());
+    let Timed { milliseconds, peak_bytes, succeeded, output } =
+        time(&sandbox, binary, &["model", "install"], "")?;
+    ensure!(succeeded, "the model was not installed: {output}");
+    println!("| model install | {notes} | {milliseconds:.0} ms | {} MB | | | |", peak_bytes >> 20);
+    Ok(sandbox)
 }
 
 /// The groups in `benches/benches/core.rs`.

@@ -58,7 +58,6 @@ struct Candidate {
     /// The lines that say it again.
     restated: Vec<usize>,
     /// The note that may cover it in other words, if a model is installed.
-    #[serde(skip_serializing_if = "Option::is_none")]
     near: Option<String>,
 }
 

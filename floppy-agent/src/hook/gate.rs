@@ -31,6 +31,7 @@ pub const SIGNAL_NAMES: [&str; 9] = [
     "similarity",
 ];
 
+#[expect(clippy::approx_constant, reason = "a fitted weight is near π by chance")]
 const BY_WORDS: Gate =
     Gate { bias: -19.59, weights: [3.29, 3.14, 3.07, 1.47, 0.31, 4.6, -0.3, -0.86, 0.0] };
 const BY_MEANING: Gate =

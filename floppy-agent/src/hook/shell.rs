@@ -1,6 +1,6 @@
 //! What a shell command does, as far as its words tell.
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 /// The programs that print the files which they are given.
 const PRINTERS: [&str; 7] = ["cat", "sed", "head", "tail", "nl", "bat", "less"];
@@ -19,11 +19,27 @@ pub(super) struct Touch {
 
 /// The files that a command line prints or redirects into.
 pub(super) fn touches(line: &str) -> Vec<Touch> {
-    line.split([';', '|', '&', '\n']).take(20).flat_map(touches_of_simple).collect()
+    let mut touches = Vec::new();
+    let mut dir = Utf8PathBuf::new();
+    for command in line.split([';', '|', '&', '\n']).take(20) {
+        let words = shlex::split(&command.replace('>', " > ")).unwrap_or_default();
+        if let [program, target] = &words[..]
+            && program == "cd"
+        {
+            dir.push(target);
+        }
+        for Touch { path, is_write } in touches_of_simple(&words) {
+            // Some hosts report the folder that the line began in, and others the one that it ended in.
+            if !dir.as_str().is_empty() {
+                touches.push(Touch { path: dir.join(&path).into(), is_write });
+            }
+            touches.push(Touch { path, is_write });
+        }
+    }
+    touches
 }
 
-fn touches_of_simple(command: &str) -> Vec<Touch> {
-    let words = shlex::split(&command.replace('>', " > ")).unwrap_or_default();
+fn touches_of_simple(words: &[String]) -> Vec<Touch> {
     let prints = words.first().is_some_and(|program| PRINTERS.contains(&program.as_str()));
     let in_place = words.iter().any(|word| word.starts_with("-i"));
     let files = words.windows(2).filter(|pair| {

@@ -1,5 +1,7 @@
 //! What the hook says after the agent has used a file or run a command.
 
+use std::path::PathBuf;
+
 use floppy_lint::Printer;
 use floppy_model::{Location, RelPath, Role, clip};
 use floppy_repo::StatusFile;
@@ -9,9 +11,10 @@ use super::triggers::Subjects;
 use super::{Hook, NOTES_MAX};
 
 const FINDINGS_MAX: usize = 6;
+const WILDCARD_FILES_MAX: usize = 50;
 
 /// A file of the memory or the project that a tool has used.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct TouchedFile {
     location: Location,
     is_write: bool,
@@ -47,13 +50,12 @@ impl Hook<'_> {
         let environment = self.session.environment();
         let mut files = Vec::new();
         for touch in self.event.touches() {
-            let path = environment.expand(&environment.cwd, &touch.path);
-            if !path.is_file() {
-                continue;
-            }
-            let location = self.site.locate(&path);
-            if !matches!(location, Location::Outside(_)) {
-                files.push(TouchedFile { location, is_write: touch.is_write });
+            for path in files_named(environment.expand(&environment.cwd, &touch.path)) {
+                let file =
+                    TouchedFile { location: self.site.locate(&path), is_write: touch.is_write };
+                if !matches!(file.location, Location::Outside(_)) && !files.contains(&file) {
+                    files.push(file);
+                }
             }
         }
         files
@@ -98,4 +100,18 @@ impl Hook<'_> {
         }
         lines
     }
+}
+
+/// The file at `path`, or those that a shell takes a `*` in it for.
+fn files_named(path: PathBuf) -> Vec<PathBuf> {
+    if path.is_file() {
+        return vec![path];
+    }
+    let Some(text) = path.to_str().filter(|text| text.contains('*')) else { return Vec::new() };
+    // A shell's `**` is one `*`, and so no whole tree is walked.
+    let parts = text.split('*').filter(|part| !part.is_empty()).map(glob::Pattern::escape);
+    let ending = if text.ends_with('*') { "*" } else { "" };
+    let matches = glob::glob(&(parts.collect::<Vec<_>>().join("*") + ending));
+    let paths = matches.into_iter().flatten().flatten();
+    paths.filter(|path| path.is_file()).take(WILDCARD_FILES_MAX).collect()
 }

@@ -16,7 +16,7 @@ fn with_pin() -> floppy_testing::Sandbox {
 #[test]
 fn a_pin_outlasts_a_move_a_full_brief_and_a_compaction() {
     let sandbox = with_pin();
-    sandbox.ok(&["mv", "no-force", "never-force"]);
+    sandbox.ok(&["mv", "no-force", "never-force"]).never_says("was pinned");
     sandbox.ok(&["mv", "never-force", "no-force"]);
     sandbox.write("docs/statuses/NOW.md", "A long line of status.\n".repeat(900));
     sandbox.ok(&["start", "--budget", "200"]).says(LINE);
@@ -72,6 +72,6 @@ fn pins_have_a_ceiling_and_personal_ones_count_apart() {
 fn a_successor_takes_the_pin() {
     let sandbox = with_pin();
     sandbox.ok(&["add", "lease", "-d", "Force a push only with a lease"]);
-    sandbox.ok(&["edit", "no-force", "--superseded-by", "lease"]);
+    sandbox.ok(&["edit", "no-force", "--superseded-by", "lease"]).says("its line leaves the brief");
     assert_eq!(column(&sandbox.json(&["search", "--pinned"])["hits"], "slug"), ["lease"]);
 }

@@ -154,6 +154,16 @@ fn a_command_is_held_once_for_a_person_who_asks() {
 }
 
 #[test]
+fn a_shell_command_reaches_a_file_by_a_wildcard_or_from_another_folder() {
+    let sandbox = with_rules();
+    let said = |command| after(&sandbox, "claude", "PostToolUse", command, json!({}));
+    for command in ["cat db/migrations/*.sql", "head db/**/*", "cd db && cat migrations/001.sql"] {
+        assert!(said(command).contains("Never edit a migration"), "{command}");
+    }
+    assert_eq!(said("cat db/*.sql"), "");
+}
+
+#[test]
 fn a_repository_cannot_ask_for_that() {
     let sandbox = with_rules();
     sandbox.write(".floppy/config", "hold_commands=on\n");
@@ -161,7 +171,7 @@ fn a_repository_cannot_ask_for_that() {
     assert!(before_push(&sandbox, "codex").contains("deny"));
     sandbox.git(&["add", "--force", ".floppy/config.local"]);
     assert_eq!(before_push(&sandbox, "claude"), "");
-    sandbox.run(&["doctor"]).says("comes with the repository");
+    sandbox.run(&["doctor"]).says("comes with the repository").says("is a personal setting");
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn check(context: &Context, report: &mut Report) {
                 Hazard::NotFirst => finding.help("delete the blank lines above"),
                 Hazard::Expensive => finding.help("write the values out flat"),
                 Hazard::Rejected(_) => {
-                    finding.help("write each field once, as `key: value`, indented with spaces")
+                    finding.help("write each field once, as `key: value`, indented with spaces, and quote a glob")
                 }
                 _ => finding.run_next("lint --fix", ", which puts the value in double quotes"),
             };

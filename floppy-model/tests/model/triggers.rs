@@ -43,6 +43,10 @@ fn a_command_matches_whole_words_however_it_is_spaced() {
         Command,
         &[
             ("git push", "cd app && GIT  push -f", "git pushd"),
+            ("git push", "git -C app --no-pager push", "git -C app stash push"),
+            ("git push", "git -c a=b push", "git -v; push"),
+            ("git push *", "git push origin", "git pull"),
+            ("npm run test:*", "npm run test:unit", "npm run build"),
             ("rm", "/bin/rm x", "npm run format"),
             ("terraform apply", "terraform \\\n  apply", "terraform plan # applying"),
             ("--force", "git push --force-with-lease", "git push --forced"),
@@ -65,6 +69,7 @@ fn what_could_never_work_is_refused() {
     assert_eq!(error(Command, " \n"), TriggerError::Empty);
     assert_eq!(error(Path, "/"), TriggerError::Empty);
     assert_eq!(error(Error, "404"), TriggerError::TooShort);
+    assert_eq!(error(Command, "floppy wrap"), TriggerError::OwnCommand);
     assert_eq!(error(Path, "!*.md"), TriggerError::Negated);
     assert!(matches!(error(Path, "src/{a,b"), TriggerError::Glob(_)));
     for outside in ["../lib/*.rs", "~/notes", r"C:\app\*.cs"] {
@@ -84,6 +89,7 @@ fn fields_are_read_as_people_write_them() {
         assert_eq!(globs, ["*.{ts,tsx}", "docs/**"], "{fields}");
     }
     assert_eq!(note("errors: no, not now").triggers(Error)[0].as_str(), "no, not now");
+    assert_eq!(note("commands: git push, cut -d,").trigger_texts(Command), ["git push", "cut -d,"]);
     assert!(note("pinned: True").is_pinned() && note("pinned: \"yes\"").is_pinned());
     assert!(!note("pinned: false").is_pinned() && !note("pinned: maybe").is_pinned());
     for fields in ["tags: [ci, '#on call']", "tags: ci, on call", "tags: \"#ci #on call\""] {

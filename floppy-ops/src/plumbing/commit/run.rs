@@ -35,8 +35,18 @@ pub(crate) fn check_and_commit(
     site.require_router(on_disk.memory())?;
     let mut selection = selection?;
     selection.choose(site, on_disk.memory(), &request.files, naming);
-    let committed = site.baseline(selection.holders(), &on_disk)?;
-    let commits = selection.prepare(site, on_disk.memory(), committed.memory(), purpose)?;
+    let prepare = || -> Result<_, Failure> {
+        let committed = site.baseline(selection.holders(), &on_disk)?;
+        let commits = selection.prepare(site, on_disk.memory(), committed.memory(), purpose)?;
+        Ok((committed, commits))
+    };
+    // Git's steps leave a core idle, and the gate will need every note's links.
+    let find_links = || {
+        for note in on_disk.memory().notes() {
+            note.links();
+        }
+    };
+    let (committed, commits) = rayon::join(prepare, find_links).0?;
     drop(transaction);
 
     let gate = CommitGate::new(site, &selection, &on_disk, &committed)?;
