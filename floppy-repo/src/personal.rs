@@ -30,7 +30,8 @@ impl Site {
                 None
             });
             for setting in Settings::parse(text.unwrap_or_default().as_str()).iter() {
-                let problem = match (setting.key.as_str(), parse_switch(&setting.value)) {
+                let key = setting.key.to_lowercase();
+                let problem = match (key.as_str(), parse_switch(bare(&setting.value))) {
                     (HOLD_KEY, Some(is_on)) => {
                         personal.holds_commands = is_on;
                         continue;
@@ -69,4 +70,10 @@ impl Site {
         }
         files
     }
+}
+
+/// A one-word value without its quotes, and without a comment after it.
+fn bare(value: &str) -> &str {
+    let word = value.split('#').next().unwrap_or_default();
+    word.trim().trim_matches(['"', '\''])
 }

@@ -109,6 +109,7 @@ impl Brief {
         /// Less than this of a section is not worth its title.
         const PART_MIN: usize = 80;
         const ALL_LEFT_OUT: &str = "All left out: run `floppy start`.\n";
+        const REST_LEFT_OUT: &str = "The rest is left out: run `floppy start`.\n";
         let printed =
             |sections: &[Section]| sections.iter().map(Section::printed_len).sum::<usize>();
         if printed(&self.sections) <= budget {
@@ -135,11 +136,12 @@ impl Brief {
             return Self { sections, footer: footer(&left_out), left_out };
         }
         let (kept, dropped) = self.sections.split_at(standing);
+        // Where the pins have broken the budget, leaving the notice out would save nothing.
+        let room = budget.checked_sub(printed(kept)).unwrap_or(usize::MAX);
         let footer = match (kept, dropped) {
-            ([], _) => &ALL_LEFT_OUT[..budget.min(ALL_LEFT_OUT.len())],
-            (_, []) => "",
-            // It stands whole, as the pins do.
-            _ => "The rest is left out: run `floppy start`.\n",
+            ([], _) => &ALL_LEFT_OUT[..room.min(ALL_LEFT_OUT.len())],
+            (_, [_, ..]) if REST_LEFT_OUT.len() <= room => REST_LEFT_OUT,
+            _ => "",
         };
         Self {
             sections: kept.to_vec(),

@@ -24,7 +24,7 @@ pub(crate) enum Command {
     #[command(flatten)]
     Read(Read),
     #[command(flatten)]
-    Write(Write),
+    Write(Box<Write>),
     #[command(flatten)]
     Tend(Tend),
     #[command(flatten)]

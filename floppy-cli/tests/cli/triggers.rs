@@ -136,7 +136,10 @@ fn before_push(sandbox: &Sandbox, host: &str) -> String {
 fn a_command_is_held_once_for_a_person_who_asks() {
     let sandbox = with_rules();
     assert_eq!(before_push(&sandbox, "claude"), "");
-    sandbox.write(sandbox.home.join(".config/floppy/config"), "hold_commands = on\n");
+    sandbox.write(
+        sandbox.home.join(".config/floppy/config"),
+        "Hold_Commands = \"on\" # since the outage\r\n",
+    );
     for (host, decision) in [
         ("claude", "/hookSpecificOutput/permissionDecision"),
         ("copilot", "/permissionDecision"),
