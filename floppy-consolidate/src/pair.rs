@@ -217,8 +217,8 @@ impl Judge<'_> {
     }
 }
 
-/// Distinct notes of one project are often close in meaning. With a lower floor, real memories get
-/// more false proposals than true ones.
+/// Distinct notes of one project are often close in meaning. On real memories each lower floor that
+/// was tried cost precision.
 fn as_word_cosine(meaning: f32) -> f32 {
     const UNRELATED: f32 = 0.8;
     (meaning - UNRELATED) / (1.0 - UNRELATED)

@@ -29,7 +29,7 @@ pub(super) fn touches(line: &str) -> Vec<Touch> {
             dir.push(target);
         }
         for Touch { path, is_write } in touches_of_simple(&words) {
-            // Some hosts report the folder that the line began in, and others the one that it ended in.
+            // The event's folder may be the one that the line began in, or the one that it ended in.
             if !dir.as_str().is_empty() {
                 touches.push(Touch { path: dir.join(&path).into(), is_write });
             }
