@@ -86,15 +86,13 @@ pub fn crowded_pins<'a>(before: &'a Memory, after: &Memory, plan: &Plan) -> Opti
 pub fn lost_pins<'a>(before: &'a Memory, after: &Memory, plan: &Plan) -> Vec<&'a Note> {
     let is_current = |note: &Note| note.superseded_by().is_none();
     let is_said = |old: &Note| {
-        after
-            .notes()
-            .any(|new| new.is_pinned() && is_current(new) && new.description() == old.description())
+        after.notes().any(|new| new.is_current_pin() && new.description() == old.description())
     };
     let changed = plan.changes().filter_map(|change| change.location().in_memory());
     changed
         .filter(|path| !after.note(path.as_str()).is_some_and(is_current))
         .filter_map(|path| before.note(path.as_str()))
-        .filter(|old| old.is_pinned() && is_current(old) && !is_said(old))
+        .filter(|old| old.is_current_pin() && !is_said(old))
         .collect()
 }
 

@@ -241,6 +241,11 @@ impl Note {
         self.value("pinned").and_then(parse_switch).unwrap_or(false)
     }
 
+    /// Whether it is pinned and not superseded, and so is still a rule.
+    pub fn is_current_pin(&self) -> bool {
+        self.is_pinned() && self.superseded_by().is_none()
+    }
+
     /// Its triggers of one kind as they are written, even those that cannot be used.
     pub fn trigger_texts(&self, kind: TriggerKind) -> Vec<&str> {
         self.values(kind.key()).into_iter().flat_map(|item| kind.split(item)).collect()

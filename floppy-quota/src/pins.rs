@@ -14,9 +14,8 @@ pub struct Pins<'a> {
 impl<'a> Pins<'a> {
     /// Those of a memory. A superseded note is no rule any more.
     pub fn of(memory: &'a Memory) -> Self {
-        let is_in_force = |note: &&Note| note.is_pinned() && note.superseded_by().is_none();
         Self {
-            notes: memory.notes().filter(is_in_force).collect(),
+            notes: memory.notes().filter(|note| note.is_current_pin()).collect(),
             most: Quota::of(memory).unwrap_or_default().pins_max(),
         }
     }

@@ -85,8 +85,7 @@ impl Filter {
             let is_within = |tag: &str| dir_and_parents(&without_case(tag)).any(|it| it == wanted);
             !wanted.is_empty() && note.tags().into_iter().any(is_within)
         };
-        let is_pin_in_force = note.is_pinned() && note.superseded_by().is_none();
-        self.tags.iter().all(has_tag) && (!self.pinned || is_pin_in_force)
+        self.tags.iter().all(has_tag) && (!self.pinned || note.is_current_pin())
     }
 
     pub(crate) fn admits(&self, layout: &Layout, location: &Location, facets: Facets) -> bool {
