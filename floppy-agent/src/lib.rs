@@ -1,4 +1,4 @@
-//! floppy for coding agents: the MCP server, the hooks, capture from transcripts, and the set-up of each host.
+//! floppy for coding agents: the MCP server, the hooks, capture and reflection on transcripts, and the set-up of each host.
 //!
 //! **Internal.** The commands, the MCP tools and their JSON are stable; this Rust interface is not.
 //!
@@ -26,6 +26,8 @@ pub mod hook;
 mod host;
 mod label;
 pub mod mcp;
+pub mod moments;
+pub mod reflect;
 pub mod setup;
 mod skills;
 pub mod transcript;

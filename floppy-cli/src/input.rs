@@ -29,6 +29,20 @@ pub(crate) fn is_at_terminal() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
+/// Some hosts give their agent's commands a terminal, so their variables are looked at too.
+pub(crate) fn is_typed_by_a_person() -> bool {
+    const OF_AGENTS: [&str; 7] = [
+        "AI_AGENT",
+        "CLAUDECODE",
+        "CODEX_THREAD_ID",
+        "COPILOT_CLI",
+        "CURSOR_AGENT",
+        "GEMINI_CLI",
+        "OPENCODE",
+    ];
+    is_at_terminal() && OF_AGENTS.iter().all(|name| std::env::var_os(name).is_none())
+}
+
 /// Runs the user's editor on `file`, and waits for it.
 pub(crate) fn open_editor(file: &Path) -> Result<(), Failure> {
     let chosen = ["VISUAL", "EDITOR"]

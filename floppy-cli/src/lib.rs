@@ -13,6 +13,7 @@ mod input;
 mod log;
 mod manual;
 mod progress;
+mod review;
 mod ui;
 
 use std::ffi::OsString;
@@ -74,7 +75,11 @@ fn session(cli: &Cli) -> Result<Session, Failure> {
     if let Some(dir) = &cli.directory {
         environment = environment.in_dir(dir)?;
     }
-    Ok(Session::new(environment, cli.dir.clone()).with_dry_run(cli.dry_run))
+    let session = Session::new(environment, cli.dir.clone()).with_dry_run(cli.dry_run);
+    if input::is_typed_by_a_person() {
+        session.take_as_approved();
+    }
+    Ok(session)
 }
 
 /// Prints help, the version, or what is wrong with the arguments.

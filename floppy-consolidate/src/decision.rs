@@ -56,6 +56,17 @@ impl Decision {
     /// `verdict` on `proposal`, with no text.
     pub fn new(proposal: &Proposal, verdict: Verdict) -> Self {
         let Proposal { id, kind, notes, revs, .. } = proposal.clone();
+        Self::of_parts(id, kind, notes, revs, verdict)
+    }
+
+    /// The same, for a proposal of which only these parts were kept.
+    pub fn of_parts(
+        id: String,
+        kind: Kind,
+        notes: Vec<RelPath>,
+        revs: Vec<String>,
+        verdict: Verdict,
+    ) -> Self {
         Self { id, kind, notes, revs, verdict, reason: None, description: None, body: None }
     }
 }

@@ -54,8 +54,9 @@ pub(crate) fn id_of(notes: &[&Note]) -> String {
     fingerprint(Vec::from_iter(parts).join("\n").as_bytes())[..8].to_owned()
 }
 
-impl fmt::Display for Proposal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Proposal {
+    /// What is proposed, in a few words, such as `merge a.md into b.md`.
+    pub fn action(&self) -> String {
         let (verb, relation) = match self.kind {
             Kind::Merge => ("merge", " into"),
             Kind::Rewrite => ("rewrite", ", given"),
@@ -64,10 +65,19 @@ impl fmt::Display for Proposal {
         let other =
             self.notes.get(1).map(|other| format!("{relation} {other}")).unwrap_or_default();
         let first = self.notes.first().map_or("", RelPath::as_str);
+        format!("{verb} {first}{other}")
+    }
+}
+
+impl fmt::Display for Proposal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
             f,
-            "{}. {verb} {first}{other}  [id {}, score {:.2}]",
-            self.number, self.id, self.score
+            "{}. {}  [id {}, score {:.2}]",
+            self.number,
+            self.action(),
+            self.id,
+            self.score
         )?;
         writeln!(f, "   {}", self.reasons.join("; "))?;
         for line in self.diff.lines() {

@@ -28,3 +28,6 @@ pub(crate) const KEYS: &[&str] = &[
 
 pub(crate) const HOOKS: &[&str] =
     &["start", "prompt", "tool", "error", "reminder", "transcripts", "all"];
+
+/// The settings that only a person can make. They are not read from a repository's config.
+pub const PERSONAL_KEYS: &[&str] = &["hold_commands", "writes"];

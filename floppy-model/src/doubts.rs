@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::config_keys::{HOOKS, KEYS};
+use crate::config_keys::{HOOKS, KEYS, PERSONAL_KEYS};
 use crate::{Settings, clip, lines};
 
 /// The keys that decide whether anything is pushed, and to which repository a note goes.
@@ -70,7 +70,7 @@ fn unknown_line(line: &str, span: Range<usize>) -> Doubt {
     let written = line.split_once('=').map_or(line, |(key, _)| key).trim();
     let meant = meant_key(written);
     let shown = clip(written, 60);
-    let is_personal = written == "hold_commands";
+    let is_personal = PERSONAL_KEYS.contains(&written);
     let message = if is_personal {
         format!("`{shown}` is a personal setting, and is not read here")
     } else if line.contains('=') {

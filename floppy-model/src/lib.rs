@@ -59,6 +59,7 @@ mod words;
 pub use anchors::Anchors;
 pub use citation::{Citation, CitationError, Drift, Followed};
 pub use config::Config;
+pub use config_keys::PERSONAL_KEYS;
 pub use date::{DateError, days_between, parse_date};
 pub use document::Document;
 pub use doubts::Doubt;

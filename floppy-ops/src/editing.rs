@@ -192,7 +192,11 @@ impl Serialize for Warning {
 
 impl<T: fmt::Display> fmt::Display for Edited<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.written, self.detail)?;
+        self.written.fmt(f)?;
+        // The detail speaks of the write as made.
+        if !self.written.is_waiting() {
+            self.detail.fmt(f)?;
+        }
         for warning in &self.warnings {
             writeln!(f, "warning: {warning}")?;
         }

@@ -4,7 +4,8 @@
 //!
 //! Each function takes a [`Session`], calls the libraries in order, and puts what they give into
 //! words. It returns an [`Outcome`], which displays as the command's text and serializes as its
-//! JSON, or a [`Failure`] with a next step. The modules are the groups of `floppy --help`.
+//! JSON, or a [`Failure`] with a next step. The modules are the groups of `floppy --help`,
+//! and [`pending`] holds the changes that wait in the inbox.
 //!
 //! ```
 //! use floppy_ops::Session;
@@ -20,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod pending;
 pub mod plumbing;
 pub mod read;
 pub mod set_up;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use floppy_heat::HeatLog;
 use floppy_lint::{Findings, Linter};
 use floppy_model::{Date, count};
-use floppy_repo::{Environment, Error, Origin, Site, Snapshot, Workspace};
+use floppy_repo::{Environment, Error, Origin, Site, Snapshot, Workspace, Writes};
 
 use crate::models::Models;
 use crate::{Failure, shell_word};
@@ -23,6 +23,8 @@ pub struct Session {
     past: OnceLock<Arc<Snapshot>>,
     models: OnceLock<Result<Models, String>>,
     has_written: AtomicBool,
+    is_approved: AtomicBool,
+    writes: OnceLock<Writes>,
     notices: Mutex<Vec<String>>,
 }
 
@@ -38,6 +40,8 @@ impl Session {
             past: OnceLock::new(),
             models: OnceLock::new(),
             has_written: AtomicBool::new(false),
+            is_approved: AtomicBool::new(false),
+            writes: OnceLock::new(),
             notices: Mutex::default(),
         }
     }
@@ -109,6 +113,24 @@ impl Session {
 
     pub(crate) fn set_written(&self) {
         self.has_written.store(true, Ordering::Relaxed);
+    }
+
+    /// Lets its writes through under `writes=review`, since a person makes them or has said yes to them.
+    pub fn take_as_approved(&self) {
+        self.is_approved.store(true, Ordering::Relaxed);
+    }
+
+    /// What becomes of this session's writes.
+    pub(crate) fn writes(&self, site: &Site) -> Writes {
+        let setting = *self.writes.get_or_init(|| {
+            let personal = site.personal();
+            for problem in personal.problems {
+                self.notice(problem);
+            }
+            personal.writes
+        });
+        let is_approved = self.is_approved.load(Ordering::Relaxed);
+        if setting == Writes::Review && is_approved { Writes::On } else { setting }
     }
 
     /// The memory's folder, config and project.

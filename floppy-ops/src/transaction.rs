@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use floppy_model::{ChangeKind, Location, Plan};
-use floppy_repo::{Applied, Reversal, Snapshot, Workspace, WriteGuard};
+use floppy_repo::{Applied, Reversal, Site, Snapshot, Workspace, WriteGuard, Writes};
 use floppy_text::{ALLOW_MARKER, find_secrets, mask_secrets};
 use serde::Serialize;
 
+use crate::pending::{Inbox, Item, Origin};
 use crate::{Failure, Outcome, Session};
 
 /// What a write did, or in a dry run would do.
@@ -19,6 +20,11 @@ pub struct Written {
     changes: Vec<Changed>,
     diff: Option<String>,
     collisions: Vec<String>,
+    /// The id under which it waits for approval, if it was not made.
+    inbox: Option<String>,
+    /// How the person lists what waits.
+    #[serde(skip)]
+    inbox_command: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -54,6 +60,11 @@ impl Written {
         self.dry_run
     }
 
+    /// Whether it waits in the inbox.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.inbox.is_some()
+    }
+
     /// Whether no file changes.
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
@@ -63,6 +74,13 @@ impl Written {
 impl fmt::Display for Written {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LISTED: usize = 12;
+        if let Some(id) = &self.inbox {
+            return writeln!(
+                f,
+                "Not written yet: with `writes=review`, this waits for the person's approval as {id} in `{}`.",
+                self.inbox_command
+            );
+        }
         if self.is_empty() {
             return writeln!(f, "Nothing to change.");
         }
@@ -101,28 +119,59 @@ impl Outcome for Written {
 pub struct Transaction<'a> {
     workspace: &'a Workspace,
     guard: Option<WriteGuard<'a>>,
+    /// The session, if its plan is to wait in the inbox.
+    held: Option<&'a Session>,
 }
 
 impl Session {
-    /// Begins a write to this session's memory.
+    /// Begins a write to this session's memory, as far as the person's `writes` allows one.
     pub fn begin(&self) -> Result<Transaction<'_>, Failure> {
-        self.begin_in(self.workspace()?)
+        let workspace = self.workspace()?;
+        let is_held = self.writes(workspace.site()) == Writes::Review;
+        Ok(Transaction { held: is_held.then_some(self), ..self.begin_in(workspace)? })
     }
 
-    /// Begins a write to a memory that is being set up.
+    /// Begins a write that sets a memory up. It has several steps, so it never waits in the inbox.
     pub(crate) fn begin_in<'a>(
         &self,
         workspace: &'a Workspace,
     ) -> Result<Transaction<'a>, Failure> {
+        self.refuse_if_read_only(workspace.site())?;
+        self.begin_outside(workspace)
+    }
+
+    /// Takes out of the inbox the items that a write has answered in another way, such as in a review file.
+    pub(crate) fn settle(&self, written: &Written, ids: &[String]) {
+        if !self.is_dry_run()
+            && !written.is_waiting()
+            && let Ok(site) = self.site()
+            && let Err(error) = Inbox::of(site).remove(ids)
+        {
+            self.notice(error.to_string());
+        }
+    }
+
+    pub(crate) fn refuse_if_read_only(&self, site: &Site) -> Result<(), Failure> {
+        if self.writes(site) != Writes::Off {
+            return Ok(());
+        }
+        Err(Failure::refused(
+            "the memory is read-only, since the person has set `writes=off`",
+            "only they should change that, in .floppy/config.local or ~/.config/floppy/config",
+        ))
+    }
+
+    /// Begins a write that changes no note, such as that of a host's settings. It needs no consent.
+    pub fn begin_outside<'a>(&self, workspace: &'a Workspace) -> Result<Transaction<'a>, Failure> {
         if self.is_dry_run() {
-            return Ok(Transaction { workspace, guard: None });
+            return Ok(Transaction { workspace, guard: None, held: None });
         }
         let guard = workspace.lock()?;
         self.set_written();
         for line in guard.recovered() {
             self.notice(line);
         }
-        Ok(Transaction { workspace, guard: Some(guard) })
+        Ok(Transaction { workspace, guard: Some(guard), held: None })
     }
 }
 
@@ -135,24 +184,44 @@ impl Transaction<'_> {
         }
     }
 
-    /// Applies `plan`, unless it brings a secret.
+    /// Applies `plan` or puts it into the inbox, unless it brings a secret.
     pub fn commit(&self, plan: &Plan, label: &str) -> Result<Written, Failure> {
-        if let Some(kind) = floppy_gate::new_secret(plan) {
-            return Err(secret_refusal(kind));
-        }
-        match &self.guard {
-            None => Ok(Written::dry_run(plan)),
-            Some(_) if plan.is_empty() => Ok(Written::default()),
-            Some(guard) => Ok(Written::applied(plan, guard.apply(plan, label)?)),
+        refuse_new_secret(plan)?;
+        match (&self.guard, self.held) {
+            (None, _) => Ok(Written::dry_run(plan)),
+            _ if plan.is_empty() => Ok(Written::default()),
+            (Some(_), Some(session)) => hold(session, plan, label),
+            (Some(guard), None) => Ok(Written::applied(plan, guard.apply(plan, label)?)),
         }
     }
 
     /// Takes an operation back.
     pub(crate) fn undo(&self, reversal: &Reversal) -> Result<Written, Failure> {
-        match &self.guard {
-            None => Ok(Written::dry_run(&reversal.plan)),
-            Some(guard) => Ok(Written::applied(&reversal.plan, guard.undo(reversal)?)),
+        let plan = &reversal.plan;
+        match (&self.guard, self.held) {
+            (None, _) => Ok(Written::dry_run(plan)),
+            (Some(_), Some(session)) => {
+                hold(session, plan, &format!("undo {}", reversal.operation.label))
+            }
+            (Some(guard), None) => Ok(Written::applied(plan, guard.undo(reversal)?)),
         }
+    }
+}
+
+fn hold(session: &Session, plan: &Plan, label: &str) -> Result<Written, Failure> {
+    let item = Item::of_plan(Origin::Agent, label, plan);
+    Inbox::of(session.site()?).add(&item)?;
+    Ok(Written {
+        inbox: Some(item.id),
+        inbox_command: session.command("inbox"),
+        ..Written::default()
+    })
+}
+
+pub(crate) fn refuse_new_secret(plan: &Plan) -> Result<(), Failure> {
+    match floppy_gate::new_secret(plan) {
+        Some(kind) => Err(secret_refusal(kind)),
+        None => Ok(()),
     }
 }
 

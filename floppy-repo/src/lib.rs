@@ -103,7 +103,7 @@ pub use lookup::{NameError, Named};
 pub use migration::{LocalFiles, Migrated};
 pub use pathspec::{escape_glob, literal};
 pub use pending_commit::{PendingCommit, Purpose};
-pub use personal::Personal;
+pub use personal::{Personal, Writes};
 pub use probes::running_build_tools;
 pub use process::run_within;
 pub use project::Project;

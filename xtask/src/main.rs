@@ -4,6 +4,7 @@
 mod ask;
 mod baseline;
 mod bench;
+mod capture;
 #[cfg(test)]
 mod cycles;
 mod demo;
@@ -13,6 +14,7 @@ mod pairs;
 mod prompts;
 mod questions;
 mod recall;
+mod regression;
 mod scratch;
 #[cfg(test)]
 mod tidy;
@@ -27,6 +29,8 @@ use clap::Parser;
 enum Task {
     /// Ask questions in a clone with the memory and in one without, and compare the answers
     Ask(ask::Options),
+    /// Measure capture's digest and the prompt hook's nudge on transcripts with labelled moments
+    Capture(capture::Options),
     /// Walk a scratch repository from init to wrap
     Demo {
         /// Also write its HTML report here
@@ -64,6 +68,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Ask(options) => ask::run(&options, &floppy_repo::Environment::from_process()?)
             .map(|report| print!("{report}")),
+        Task::Capture(options) => capture::run(&options),
         Task::Demo { report } => demo::run(report.as_deref()),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Bench(options) => bench::run(&options),

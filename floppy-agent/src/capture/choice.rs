@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use floppy_model::count;
 use floppy_ops::{Failure, FailureKind, Session};
 use floppy_repo::Project;
 use serde::Serialize;
@@ -10,12 +11,36 @@ use serde::Serialize;
 use super::ledger::{Entry, Ledger};
 use crate::transcript::{Error, Transcript};
 
-/// The transcripts at a path that the user gave.
-pub(super) fn named(
+/// What is `named`, or else what the hooks have seen. `whole` includes what is marked as done.
+pub(super) fn entries(
     session: &Session,
     ledger: &Ledger,
-    path: &Path,
+    named: Option<&Path>,
+    whole: bool,
 ) -> Result<Vec<Entry>, Failure> {
+    match named {
+        Some(path) => at_path(session, ledger, path),
+        None if whole => Ok(ledger.all().into_iter().filter(|entry| entry.is_hooked).collect()),
+        None => Ok(ledger.unreviewed()),
+    }
+}
+
+/// Says that the first `reviewed` lines are left out.
+pub(super) fn notice_reviewed(session: &Session, transcript: &Transcript, reviewed: usize) {
+    if reviewed == 0 {
+        return;
+    }
+    // The same words for each session of a database make one notice.
+    let part = match transcript.database_session {
+        Some(_) => "some messages".to_owned(),
+        None => format!("the first {}", count(reviewed, "line")),
+    };
+    let path = transcript.path.display();
+    session.notice(format!("{path}: {part} were marked as done; `--all` reads them too"));
+}
+
+/// The transcripts at a path that the user gave.
+fn at_path(session: &Session, ledger: &Ledger, path: &Path) -> Result<Vec<Entry>, Failure> {
     let cwd = &session.environment().cwd;
     let path = cwd.join(path);
     let project = Project::around(cwd);

@@ -22,10 +22,7 @@ pub struct Marked {
 /// Marks what the last digest covered as reviewed, or with no digest yet all that there is.
 pub fn mark_done(session: &Session, named: Option<&Path>) -> Result<Marked, Failure> {
     let ledger = Ledger::of(session.site()?);
-    let mut entries = match named {
-        Some(path) => choice::named(session, &ledger, path)?,
-        None => ledger.unreviewed(),
-    };
+    let mut entries = choice::entries(session, &ledger, named, false)?;
     // A session that began after the digest was made has not been looked at.
     if entries.iter().any(|entry| entry.offered.is_some()) {
         entries.retain(|entry| entry.offered.is_some());

@@ -17,7 +17,7 @@ pub(crate) struct SeenSession {
 }
 
 impl SeenSession {
-    fn transcript(&self, environment: &Environment) -> Option<Transcript> {
+    pub(super) fn transcript(&self, environment: &Environment) -> Option<Transcript> {
         self.format.locate(environment, self.id.as_deref(), self.path.as_deref())
     }
 }

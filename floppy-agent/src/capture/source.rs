@@ -96,7 +96,7 @@ impl fmt::Display for Sources {
         for Source { slug, source, turns } in &self.sources {
             writeln!(f, "=== {slug}, from {source} ===")?;
             turns.iter().try_for_each(|Said { line, role, text }| {
-                writeln!(f, "\n[line {line}, {}]\n{text}", format!("{role:?}").to_lowercase())
+                writeln!(f, "\n[line {line}, {}]\n{text}", role.name())
             })?;
         }
         Ok(())

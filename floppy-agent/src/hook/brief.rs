@@ -4,13 +4,11 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use floppy_model::count;
 use floppy_ops::read::start;
 use floppy_repo::Origin;
 use floppy_report::Brief;
 
 use super::{CONTEXT_BYTES, Hook};
-use crate::capture;
 use crate::host::Compaction;
 use crate::label::LABEL;
 
@@ -24,13 +22,33 @@ impl Hook<'_> {
         }
         // What a resumed transcript holds of compactions is past.
         self.was_compaction_recorded();
-        let brief = self.fitted(self.brief().as_ref(), Vec::new());
-        if self.marks.is_echo(&format!("{:?} {brief:?}", self.event.source)) {
+        let brief = self.brief();
+        let mut recap = Vec::from_iter(self.unreviewed_count());
+        let first = self.fitted(brief.as_ref(), recap.clone());
+        if self.marks.is_echo(&format!("{:?} {first:?}", self.event.source)) {
             tracing::debug!("the same brief was given a moment ago");
-            say(Vec::new());
-        } else {
-            say(brief);
+            return say(Vec::new());
         }
+        // Transcripts are read last, so that the brief stands if they take too long.
+        say(first);
+        match self.event.source.as_deref() {
+            Some("compact") => recap.extend(self.hand_back()),
+            // A host drops a brief that is the same as the one which it has.
+            Some("resume") => return,
+            _ => recap.extend(self.best_unreviewed()),
+        }
+        say(self.fitted(brief.as_ref(), recap));
+    }
+
+    /// Gives the brief again with the first event after a compaction, and then that event's own lines.
+    pub(super) fn after_compaction(&self, say: &dyn Fn(Vec<String>)) {
+        let brief = self.brief();
+        let mut recap = Vec::from_iter(self.unreviewed_count());
+        say(self.fitted(brief.as_ref(), recap.clone()));
+        recap.extend(self.hand_back());
+        let say_after = |lines| say(self.fitted(brief.as_ref(), [recap.clone(), lines].concat()));
+        say_after(Vec::new());
+        self.bring_notes(&say_after);
     }
 
     pub(super) fn before_compaction(&self) {
@@ -57,7 +75,7 @@ impl Hook<'_> {
         let Compaction::Recorded(sign) = self.dialect.compaction else { return false };
         let Some(path) = self.transcript_file() else { return false };
         let size = path.metadata().map_or(0, |metadata| metadata.len());
-        let Some(from) = self.marks.swap_offset(size) else { return false };
+        let Some(from) = self.marks.swap_position("offset", size) else { return false };
         // The hooks of parallel tool calls start from the same place, and only one may answer.
         from < size
             && holds(&path, from..size, sign).unwrap_or(false)
@@ -71,7 +89,7 @@ impl Hook<'_> {
     }
 
     /// The brief for a context that has just lost everything else.
-    pub(super) fn brief(&self) -> Option<Brief> {
+    fn brief(&self) -> Option<Brief> {
         if self.event.source.as_deref() != Some("resume") {
             self.marks.forget();
         }
@@ -87,9 +105,9 @@ impl Hook<'_> {
     }
 
     /// As much of the brief as leaves room for `lines`, and then those.
-    pub(super) fn fitted(&self, brief: Option<&Brief>, lines: Vec<String>) -> Vec<String> {
+    fn fitted(&self, brief: Option<&Brief>, lines: Vec<String>) -> Vec<String> {
         let Some(brief) = brief else { return lines };
-        let last_lines = [self.last_lines(), lines].concat();
+        let last_lines = [Vec::from_iter(self.folder_hint()), lines].concat();
         let taken: usize = last_lines.iter().map(|line| line.len() + 1).sum();
         let room = CONTEXT_BYTES.saturating_sub(LABEL.len() + 2 + taken);
         std::iter::once(brief.within(room).to_string()).chain(last_lines).collect()
@@ -104,22 +122,10 @@ impl Hook<'_> {
         if pins.trim().is_empty() { Vec::new() } else { vec![pins] }
     }
 
-    fn last_lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        if self.session.dir().is_some() {
-            let example = self.session.command("search WORDS");
-            lines.push(format!("In a shell, each command needs the folder, as in `{example}`."));
-        }
-        let own = self.seen_session();
-        let waiting =
-            capture::unreviewed_besides(self.site, self.session.environment(), own.as_ref());
-        if waiting > 0 {
-            lines.push(format!(
-                "{}: `floppy capture` lists what may be worth a note.",
-                count(waiting, "unreviewed transcript")
-            ));
-        }
-        lines
+    fn folder_hint(&self) -> Option<String> {
+        self.session.dir()?;
+        let example = self.session.command("search WORDS");
+        Some(format!("In a shell, each command needs the folder, as in `{example}`."))
     }
 }
 

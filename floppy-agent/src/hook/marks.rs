@@ -52,26 +52,30 @@ impl Marks {
         self.was_there(&file)
     }
 
-    /// Notes how much of the transcript has been looked at, and gives the last such note. It outlasts [`Marks::forget`].
-    pub(super) fn swap_offset(&self, new: u64) -> Option<u64> {
-        let file = self.0.with_extension("offset");
-        let old = fs::read_to_string(&file).ok().and_then(|old| old.parse().ok());
-        fs::create_dir_all(&self.0).and_then(|()| fs::write(&file, new.to_string())).ok()?;
+    /// A place in the transcript that was noted under `name`. It outlasts [`Marks::forget`].
+    pub(super) fn position(&self, name: &str) -> Option<u64> {
+        fs::read_to_string(self.0.with_extension(name)).ok()?.parse().ok()
+    }
+
+    /// Notes a new [position](Marks::position), and gives the old one.
+    pub(super) fn swap_position(&self, name: &str, new: u64) -> Option<u64> {
+        let old = self.position(name);
+        self.write(&self.0.with_extension(name), &new).ok()?;
         old
     }
 
-    /// Counts one more turn, starting again if `epoch` has changed.
-    pub(super) fn count_turn(&self, epoch: &str) -> usize {
-        let old = fs::read_to_string(self.file("turns")).unwrap_or_default();
-        let turns = old
-            .strip_prefix(epoch)
-            .and_then(|turns| turns.trim().parse::<usize>().ok())
-            .unwrap_or(0)
-            + 1;
-        fs::create_dir_all(&self.0)
-            .and_then(|()| fs::write(self.file("turns"), format!("{epoch} {turns}")))
-            .ok();
-        turns
+    /// The number that a mark holds, or 0.
+    pub(super) fn number(&self, what: &str) -> usize {
+        fs::read_to_string(self.file(what)).ok().and_then(|text| text.parse().ok()).unwrap_or(0)
+    }
+
+    pub(super) fn set_number(&self, what: &str, number: usize) {
+        self.write(&self.file(what), &number).ok();
+    }
+
+    fn write(&self, file: &Path, value: &dyn ToString) -> std::io::Result<()> {
+        fs::create_dir_all(&self.0)?;
+        fs::write(file, value.to_string())
     }
 
     /// The context has lost what it was shown. Old sessions' marks go too.

@@ -6,8 +6,10 @@ mod error;
 mod event;
 pub mod gate;
 mod marks;
+mod nudge;
 mod prompt;
 mod quote;
+mod recap;
 mod run;
 mod shell;
 mod showing;
@@ -182,10 +184,7 @@ impl Hook<'_> {
             }
             Kind::Subagent => say(self.pins()),
             Kind::Prompt | Kind::Tool if self.has_lost_brief() && self.is_on("start") => {
-                let brief = self.brief();
-                let say_after_brief = |lines| say(self.fitted(brief.as_ref(), lines));
-                say_after_brief(Vec::new());
-                self.bring_notes(&say_after_brief);
+                self.after_compaction(say);
             }
             Kind::Prompt | Kind::Tool => self.bring_notes(say),
             Kind::BeforeTool | Kind::Other => {
@@ -196,7 +195,7 @@ impl Hook<'_> {
 
     fn bring_notes(&self, say: &dyn Fn(Vec<String>)) {
         if self.event.kind() == Kind::Prompt {
-            say(self.after_prompt());
+            self.after_prompt(say);
         } else if self.is_on("tool") {
             self.after_tool(say);
         }

@@ -2,22 +2,18 @@
 
 use super::Hook;
 use super::gate::{Gate, Lookup};
-
-const REMINDER: &str = "No note has been saved for several turns. `floppy add` keeps a decision, a correction, a trap or a measurement.";
-const QUIET_TURNS: usize = 5;
+use crate::transcript::typed;
 
 impl Hook<'_> {
-    pub(super) fn after_prompt(&self) -> Vec<String> {
-        let mut lines = self.hits();
-        let turns = self.marks.count_turn(&format!("{:?}", self.site.last_write()));
-        if turns > QUIET_TURNS && self.is_on("reminder") && self.marks.first("reminder") {
-            lines.push(REMINDER.to_owned());
-        }
-        lines
+    pub(super) fn after_prompt(&self, say: &dyn Fn(Vec<String>)) {
+        let prompt = self.event.typed_prompt(self.dialect.prompt_wrapper);
+        let mut lines = self.hits(prompt);
+        say(lines.clone());
+        lines.extend(self.nudge_after_prompt(typed(prompt)));
+        say(lines);
     }
 
-    fn hits(&self) -> Vec<String> {
-        let prompt = self.event.typed_prompt(self.dialect.prompt_wrapper);
+    fn hits(&self, prompt: &str) -> Vec<String> {
         let mut lines = Vec::new();
         if !self.is_on("prompt") {
             return lines;

@@ -64,6 +64,26 @@ pub(super) fn only_reads(line: &str) -> bool {
     })
 }
 
+/// What a line is run for, such as `npm test`: its last program that does work, and the first
+/// word after that which is no option. Options and variables may differ from one try to the next.
+pub(super) fn job(line: &str) -> Option<String> {
+    let command = simple_commands(line).into_iter().rfind(|command| !only_reads(command))?;
+    let words = command.trim_end_matches([';', '&', '|']).split_whitespace();
+    let mut arguments = words.skip_while(|word| word.contains('='));
+    let name = arguments.next()?;
+    let is_name = |word: &&str| {
+        let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
+        is_plain && !word.is_empty() && !word.starts_with('-')
+    };
+    let mut job = vec![name];
+    job.extend(arguments.find(is_name));
+    // `npm run` alone does not say what runs.
+    if job.ends_with(&["run"]) || job.ends_with(&["exec"]) {
+        job.extend(arguments.find(is_name));
+    }
+    Some(job.join(" "))
+}
+
 /// Whether one program can fail and the line still succeed, as in `make | tail`.
 pub(super) fn can_hide_failure(line: &str) -> bool {
     let commands = simple_commands(line.trim_end());
@@ -100,7 +120,7 @@ fn program(command: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use super::{can_hide_failure, only_reads, without_floppy};
+    use super::{can_hide_failure, job, only_reads, without_floppy};
 
     #[test]
     fn floppys_own_commands_are_left_out_whole() {
@@ -108,6 +128,15 @@ mod tests {
         assert_eq!(without_floppy(line), "& make | tail");
         assert_eq!(without_floppy("A=1 /bin/floppy.exe show a"), "");
         assert_eq!(without_floppy("cargo test -p floppy"), "cargo test -p floppy");
+    }
+
+    #[test]
+    fn a_job_is_the_same_whatever_its_options_and_variables() {
+        for line in ["npm run test", "cd web && CI=1 npm run --silent test -- -u && echo ok"] {
+            assert_eq!(job(line).unwrap(), "npm run test");
+        }
+        assert_eq!(job("./deploy.sh --force 2>&1").unwrap(), "./deploy.sh");
+        assert_eq!(job("cat a | grep b"), None);
     }
 
     #[test]

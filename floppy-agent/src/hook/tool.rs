@@ -42,6 +42,8 @@ impl Hook<'_> {
             let room = NOTES_MAX.saturating_sub(lines.len()).max(1);
             lines.extend(self.notes_quoting(run, room));
             say(lines.clone());
+            lines.extend(self.nudge_after_run(run));
+            say(lines.clone());
         }
         say([self.findings_in_written(&files), lines].concat());
     }
@@ -61,7 +63,7 @@ impl Hook<'_> {
         files
     }
 
-    /// A note that the agent has opened itself needs no showing. A read is heat, and a write ends the quiet turns.
+    /// A note that the agent has opened itself needs no showing. A read is heat.
     fn record_use_of_notes(&self, files: &[TouchedFile]) {
         for file in files {
             let Some(path) = file.location.in_memory() else { continue };
@@ -69,9 +71,7 @@ impl Hook<'_> {
                 continue;
             }
             self.marks.first(path.as_str());
-            if file.is_write {
-                self.marks.take("turns");
-            } else {
+            if !file.is_write {
                 self.session.log_heat(self.site, &[path.stem()]);
             }
         }

@@ -34,6 +34,9 @@ pub(super) struct Search {
     /// Rerank, if a model is installed
     #[serde(default)]
     deep: bool,
+    /// Past sessions, if no note has it
+    #[serde(default)]
+    transcripts: bool,
     /// Add linked notes
     #[serde(default)]
     expand: bool,
@@ -62,6 +65,9 @@ impl Search {
         session.look_back(self.at.as_deref())?;
         let mut query = Query::new(self.query.map(|text| text.0).unwrap_or_default());
         query.limit = limit(self.limit, query.limit);
+        if self.transcripts {
+            return Ok(Reply::of(&capture::search(session, &query.text, query.limit)?));
+        }
         query.regex = self.regex;
         query.filter.half = self.half;
         query.filter.scope = self.scope.map(|scope| scope.get().to_string());

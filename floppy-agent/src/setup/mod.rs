@@ -43,7 +43,7 @@ pub fn setup(
 ) -> Result<SetUp, Failure> {
     let site = session.site()?;
     let host = known_host(name)?;
-    let transaction = session.begin()?;
+    let transaction = session.begin_outside(session.workspace()?)?;
     let routes = chosen_routes(session, host, audience, remove)?;
     let others = other_routes(session, &routes)?;
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use floppy_model::fingerprint;
 use floppy_repo::Environment;
@@ -21,12 +22,20 @@ pub(super) fn find(environment: &Environment, id: &str) -> Option<Transcript> {
     found.first().map(|path| Transcript::file(path))
 }
 
+/// Every project's sessions.
+pub(super) fn files(environment: &Environment) -> Vec<PathBuf> {
+    search::files(&environment.claude_dir.join("projects"), 1, &|name| name.ends_with(".jsonl"))
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Line<'a> {
     #[serde(rename = "type", borrow)]
     kind: Cow<'a, str>,
     session_id: Option<String>,
+    cwd: Option<&'a RawValue>,
+    /// Newer versions say who sent what stands in the user's name.
+    origin: Option<&'a RawValue>,
     leaf_uuid: Option<&'a RawValue>,
     is_meta: Option<bool>,
     is_sidechain: Option<bool>,
@@ -37,6 +46,12 @@ struct Line<'a> {
     content: Option<&'a RawValue>,
     attachment: Option<&'a RawValue>,
     tool_use_result: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Origin {
+    kind: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,6 +91,7 @@ struct ToolUseResult {
 #[derive(Default)]
 pub(super) struct Session {
     id: Option<String>,
+    folder: Option<PathBuf>,
     has_agent_begun: bool,
     /// Fingerprints of the prompts in the queue. Most versions write each again when it is delivered.
     queued: BTreeSet<String>,
@@ -152,9 +168,12 @@ impl Parser for Session {
         if self.id.is_none() {
             self.id = line.session_id.take();
         }
+        if self.folder.is_none() {
+            self.folder = content::string(line.cwd).map(PathBuf::from);
+        }
         let marks =
             [line.is_meta, line.is_sidechain, line.is_compact_summary, line.is_api_error_message];
-        if marks.contains(&Some(true)) {
+        if marks.contains(&Some(true)) || part::<Origin>(line.origin).kind == "task-notification" {
             return Ok(());
         }
         match &*line.kind {
@@ -175,6 +194,10 @@ impl Parser for Session {
 
     fn session(&self) -> Option<String> {
         self.id.clone()
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        self.folder.clone()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Codex's lines. Each message is there as an event too, and only the response item counts.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use floppy_repo::Environment;
 use serde::Deserialize;
@@ -17,6 +18,11 @@ pub(super) fn find(environment: &Environment, id: &str) -> Option<Transcript> {
     let sessions = environment.codex_dir.join("sessions");
     let found = search::files(&sessions, 3, &|name| name.ends_with(&ending));
     found.first().map(|path| Transcript::file(path))
+}
+
+/// Every project's sessions.
+pub(super) fn files(environment: &Environment) -> Vec<PathBuf> {
+    search::files(&environment.codex_dir.join("sessions"), 3, &|name| name.ends_with(".jsonl"))
 }
 
 #[derive(Default, Deserialize)]
@@ -46,6 +52,7 @@ struct Payload<'a> {
     content: Option<&'a RawValue>,
     output: Option<&'a RawValue>,
     source: Option<&'a RawValue>,
+    cwd: Option<&'a RawValue>,
     item: Option<&'a RawValue>,
 }
 
@@ -68,6 +75,7 @@ struct Item {
 #[derive(Default)]
 pub(super) struct Session {
     id: Option<String>,
+    folder: Option<PathBuf>,
     /// A subagent's "user" is another agent.
     is_subagent: bool,
 }
@@ -95,6 +103,7 @@ impl Parser for Session {
         match (&*line.kind, payload.kind.as_str()) {
             ("session_meta", _) if self.id.is_none() => {
                 self.id = payload.id;
+                self.folder = content::string(payload.cwd).map(PathBuf::from);
                 self.is_subagent =
                     payload.source.is_some_and(|source| source.get().contains("\"subagent\""));
             }
@@ -109,6 +118,10 @@ impl Parser for Session {
 
     fn session(&self) -> Option<String> {
         self.id.clone()
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        self.folder.clone()
     }
 }
 

@@ -54,24 +54,42 @@ pub(super) fn own_words(role: Role, text: &str) -> &str {
 }
 
 /// A user's text without what a host or a hook put there in the user's name.
-fn typed(text: &str) -> &str {
-    const WHOLE_TEXTS: [&str; 5] = [
+pub(crate) fn typed(text: &str) -> &str {
+    const WHOLE_TEXTS: [&str; 12] = [
+        // The host's own words go on after these two elements.
+        "<task-notification>",
+        "<teammate-message",
         "Stop hook feedback",
         "# AGENTS.md instructions",
         "Implement the following plan",
+        "PLEASE IMPLEMENT THIS PLAN",
         "Caveat: The messages below",
         "This session is being continued",
+        "Continue from where you left off",
+        "Base directory for this skill:",
+        "Another language model started to solve",
+        "[Image: source:",
     ];
     const ENDINGS: [&str; 4] = ["<system-reminder>", "<system_reminder>", "<hook_context>", LABEL];
-    let mut text = text.trim();
-    while let Some(name) = wrapper_name(text) {
+    let mut text = without_editor_context(text.trim());
+    loop {
+        if WHOLE_TEXTS.iter().any(|start| text.starts_with(start)) {
+            return "";
+        }
+        let Some(name) = wrapper_name(text) else { break };
         text = text.split_once(&format!("</{name}>")).map_or("", |(_, rest)| rest.trim());
-    }
-    if WHOLE_TEXTS.iter().any(|start| text.starts_with(start)) {
-        return "";
     }
     let end = ENDINGS.iter().filter_map(|ending| text.find(ending)).min();
     text[..end.unwrap_or(text.len())].trim()
+}
+
+/// Codex's editor extension lists the open files and the selection before what was typed.
+fn without_editor_context(text: &str) -> &str {
+    const STARTS: [&str; 2] = ["# Context from my IDE setup:", "# Files mentioned by the user:"];
+    if !STARTS.iter().any(|start| text.starts_with(start)) {
+        return text;
+    }
+    text.rsplit_once("## My request for Codex:").map_or(text, |(_, request)| request.trim())
 }
 
 /// The element that opens `text`, if it is a host's. Unlike pasted HTML, most of those have a dash
@@ -102,6 +120,19 @@ mod tests {
         for prompt in prompts {
             assert_eq!(typed(&prompt), "Use tabs");
         }
+    }
+
+    #[test]
+    fn what_follows_a_notification_is_the_hosts_too() {
+        let notice = "<task-notification>Done</task-notification>\nRead the output file: a.output";
+        assert_eq!(typed(notice), "");
+        assert_eq!(typed(&format!("<system-reminder>Hm</system-reminder>{notice}")), "");
+    }
+
+    #[test]
+    fn an_editors_context_goes_and_the_request_stays() {
+        let text = "# Context from my IDE setup:\n\n## Open tabs:\n- a.rs\n\n## My request for Codex:\nUse tabs";
+        assert_eq!(typed(text), "Use tabs");
     }
 
     #[test]

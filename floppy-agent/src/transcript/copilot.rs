@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::content::{own_words, part};
 use super::parser::Parser;
 use super::turns::Turns;
-use super::{Role, Transcript};
+use super::{Role, Transcript, search};
 
 pub(super) fn path_of(environment: &Environment, id: &str) -> PathBuf {
     environment.copilot_dir.join("session-state").join(id).join("events.jsonl")
@@ -19,6 +19,11 @@ pub(super) fn path_of(environment: &Environment, id: &str) -> PathBuf {
 pub(super) fn find(environment: &Environment, id: &str) -> Option<Transcript> {
     let path = path_of(environment, id);
     path.is_file().then(|| Transcript::file(&path))
+}
+
+/// Every project's sessions.
+pub(super) fn files(environment: &Environment) -> Vec<PathBuf> {
+    search::files(&environment.copilot_dir.join("session-state"), 1, &|name| name == "events.jsonl")
 }
 
 #[derive(Default, Deserialize)]
@@ -35,6 +40,12 @@ struct Line<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Start {
     session_id: Option<String>,
+    context: Option<Context>,
+}
+
+#[derive(Deserialize)]
+struct Context {
+    cwd: Option<PathBuf>,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,6 +90,7 @@ struct Verdict {
 #[derive(Default)]
 pub(super) struct Session {
     id: Option<String>,
+    folder: Option<PathBuf>,
 }
 
 impl Session {
@@ -98,7 +110,11 @@ impl Parser for Session {
         let line: Line = serde_json::from_str(line)?;
         match &*line.kind {
             _ if line.agent_id.is_some() => {}
-            "session.start" if self.id.is_none() => self.id = part::<Start>(line.data).session_id,
+            "session.start" if self.id.is_none() => {
+                let start = part::<Start>(line.data);
+                self.id = start.session_id;
+                self.folder = start.context.and_then(|context| context.cwd);
+            }
             "user.message" => read_message(Role::User, &part(line.data), turns),
             "assistant.message" => read_message(Role::Assistant, &part(line.data), turns),
             "tool.execution_complete" => read_tool_end(part(line.data), turns),
@@ -111,6 +127,10 @@ impl Parser for Session {
 
     fn session(&self) -> Option<String> {
         self.id.clone()
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        self.folder.clone()
     }
 }
 

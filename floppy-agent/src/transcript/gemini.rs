@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use floppy_repo::Environment;
 use serde::Deserialize;
@@ -26,6 +27,18 @@ pub(super) fn find(environment: &Environment, id: &str) -> Option<Transcript> {
         let start = transcript.read(|_| ControlFlow::Break(()));
         start.is_ok_and(|reading| reading.session.as_deref() == Some(id))
     })
+}
+
+/// Every project's sessions.
+pub(super) fn files(environment: &Environment) -> Vec<PathBuf> {
+    let is_session = |name: &str| name.starts_with("session-") && name.ends_with(".jsonl");
+    search::files(&environment.gemini_dir.join("tmp"), 2, &is_session)
+}
+
+/// A session does not name its project. A file beside the folder `chats` does.
+pub(super) fn folder_of(session: &Path) -> Option<PathBuf> {
+    let named = std::fs::read_to_string(session.parent()?.with_file_name(".project_root")).ok()?;
+    Some(named.trim().into())
 }
 
 /// The first line.
@@ -157,6 +170,10 @@ impl Parser for Session {
 
     fn session(&self) -> Option<String> {
         Some(self.id.clone())
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        None
     }
 }
 

@@ -27,13 +27,27 @@ fn recognise(line: &str) -> Option<(Format, Box<dyn Parser>)> {
 }
 
 /// The first line that a format recognises decides for the whole file.
-pub(super) fn read(mut input: impl BufRead, turns: &mut Turns) -> Result<Reading, Error> {
-    let mut decided = None;
+///
+/// Once the session is known, the lines that start before the byte `from` are only counted.
+pub(super) fn read(
+    mut input: impl BufRead,
+    from: u64,
+    turns: &mut Turns,
+) -> Result<Reading, Error> {
+    let mut decided: Option<(Format, Box<dyn Parser>)> = None;
     let mut buffer = Vec::new();
     let mut bytes = 0;
     let mut damaged = Skipped::default();
     let mut too_long = Skipped::default();
     while !turns.is_finished() {
+        if bytes < from && decided.as_ref().is_some_and(|(_, parser)| parser.session().is_some()) {
+            match input.skip_until(b'\n')? {
+                0 => break,
+                length => bytes += length as u64,
+            }
+            turns.next_line();
+            continue;
+        }
         buffer.clear();
         let length = (&mut input).take(LINE_BYTES_MAX as u64 + 1).read_until(b'\n', &mut buffer)?;
         if length == 0 {
@@ -69,7 +83,15 @@ pub(super) fn read(mut input: impl BufRead, turns: &mut Turns) -> Result<Reading
         }
     }
     let (format, parser) = decided.ok_or(Error::Unknown)?;
-    Ok(Reading { format, session: parser.session(), lines: turns.line(), bytes, damaged, too_long })
+    Ok(Reading {
+        format,
+        session: parser.session(),
+        folder: parser.folder(),
+        lines: turns.line(),
+        bytes,
+        damaged,
+        too_long,
+    })
 }
 
 #[cfg(test)]

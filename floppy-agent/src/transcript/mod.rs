@@ -24,7 +24,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+pub(crate) use content::typed;
 use floppy_repo::Project;
 pub use format::Format;
 pub use lines::LINE_BYTES_MAX;
@@ -64,6 +66,8 @@ pub struct Reading {
     pub format: Format,
     /// The session's id, if the transcript gives one.
     pub session: Option<String>,
+    /// The folder that the session began in, if a line gives it.
+    pub folder: Option<PathBuf>,
     /// How many lines were read. For OpenCode a line is a message.
     pub lines: usize,
     /// How many bytes of a file were read.
@@ -135,15 +139,46 @@ impl Transcript {
     }
 
     /// Gives each turn to `each`, until that breaks off.
-    pub fn read(&self, mut each: impl FnMut(Turn) -> ControlFlow<()>) -> Result<Reading, Error> {
+    pub fn read(&self, each: impl FnMut(Turn) -> ControlFlow<()>) -> Result<Reading, Error> {
+        self.read_end(u64::MAX, each)
+    }
+
+    /// As [`Transcript::read`], for a hook that has little time: of a file of lines, only the last
+    /// `bytes_max` are parsed. The turns keep their true line numbers.
+    pub fn read_end(
+        &self,
+        bytes_max: u64,
+        mut each: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<Reading, Error> {
         // Opening a pipe would wait for ever.
         if !self.path.is_file() {
             return Err(Error::Missing);
         }
-        match &self.database_session {
-            Some(session) => Database::open(&self.path)?.read(session, &mut Turns::new(&mut each)),
-            None => read(BufReader::with_capacity(1 << 16, File::open(&self.path)?), each),
+        let mut turns = Turns::new(&mut each);
+        if let Some(session) = &self.database_session {
+            return Database::open(&self.path)?.read(session, &mut turns);
         }
+        let file = File::open(&self.path)?;
+        let from = file.metadata()?.len().saturating_sub(bytes_max);
+        read_from(BufReader::with_capacity(1 << 16, file), from, &mut turns)
+    }
+
+    /// What the source of each of its turns starts with: `HOST:SESSION`.
+    pub fn source_start(&self, reading: &Reading) -> String {
+        format!("{}:{}", reading.format, self.session_id(reading))
+    }
+
+    /// The session's id in the letters that a source may have, or else the file's name.
+    pub(crate) fn session_id(&self, reading: &Reading) -> String {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy().replace('_', "-");
+        let id = reading.session.as_ref().filter(|id| !id.is_empty()).unwrap_or(&stem);
+        let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
+        id.chars().map(plain).take(80).collect()
+    }
+
+    /// When its file was last written.
+    pub(crate) fn modified(&self) -> Option<SystemTime> {
+        self.path.metadata().and_then(|metadata| metadata.modified()).ok()
     }
 }
 
@@ -155,13 +190,16 @@ impl fmt::Display for Transcript {
 
 /// Gives each turn of a transcript file to `each`, until that breaks off.
 pub fn read(
-    mut input: impl BufRead,
+    input: impl BufRead,
     mut each: impl FnMut(Turn) -> ControlFlow<()>,
 ) -> Result<Reading, Error> {
-    let mut turns = Turns::new(&mut each);
+    read_from(input, 0, &mut Turns::new(&mut each))
+}
+
+fn read_from(mut input: impl BufRead, from: u64, turns: &mut Turns) -> Result<Reading, Error> {
     if opencode::is_export(input.fill_buf()?) {
-        opencode::read_export(input, &mut turns)
+        opencode::read_export(input, turns)
     } else {
-        lines::read(input, &mut turns)
+        lines::read(input, from, turns)
     }
 }

@@ -1,5 +1,7 @@
 //! What each format of JSON lines must answer.
 
+use std::path::PathBuf;
+
 use super::turns::Turns;
 
 /// Reads the lines of one transcript, in order.
@@ -9,4 +11,7 @@ pub(super) trait Parser {
 
     /// The session's id, once a line has given it.
     fn session(&self) -> Option<String>;
+
+    /// The folder that the session began in, once a line has given it.
+    fn folder(&self) -> Option<PathBuf>;
 }

@@ -1,10 +1,14 @@
 //! Where each host keeps a session.
 
-use std::path::Path;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
-use floppy_repo::Environment;
+use floppy_repo::{Environment, Project};
 
 use super::{Format, Transcript, claude, codex, copilot, gemini, opencode};
+
+/// A prompt that waits in the queue is on a line that names no folder.
+const TURNS_BEFORE_FOLDER: usize = 3;
 
 impl Format {
     /// Where a running session is kept, from what its host's event says. Nothing is searched or opened.
@@ -42,6 +46,38 @@ impl Format {
             Self::OpenCode => opencode::find(environment, id),
         }
     }
+
+    /// The sessions in the host's own folder that began in any work tree of `project`.
+    pub fn sessions_of(self, environment: &Environment, project: &Project) -> Vec<Transcript> {
+        let files = match self {
+            Self::Claude => claude::files(environment),
+            Self::Codex => codex::files(environment),
+            Self::Gemini => gemini::files(environment),
+            Self::Copilot => copilot::files(environment),
+            Self::OpenCode => {
+                let database = opencode::path_of(environment);
+                return Transcript::named(&database, project).unwrap_or_default();
+            }
+        };
+        let is_in_project = |folder: PathBuf| {
+            folder.is_absolute() && Project::around(&folder).main_root() == project.main_root()
+        };
+        let mut sessions: Vec<Transcript> = files.iter().map(|it| Transcript::file(it)).collect();
+        sessions.retain(|session| self.folder_of(session).is_some_and(is_in_project));
+        sessions
+    }
+
+    fn folder_of(self, session: &Transcript) -> Option<PathBuf> {
+        if self == Self::Gemini {
+            return gemini::folder_of(&session.path);
+        }
+        let mut first_turns = 0..TURNS_BEFORE_FOLDER;
+        let start = session.read(|_| match first_turns.next() {
+            Some(_) => ControlFlow::Continue(()),
+            None => ControlFlow::Break(()),
+        });
+        start.ok()?.folder
+    }
 }
 
 /// An id comes from an event or a note, and must not lead out of the host's folder.
@@ -53,8 +89,6 @@ fn is_plain_id(id: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::path::PathBuf;
-
     use super::*;
 
     fn locate(format: Format, id: &str) -> Option<PathBuf> {

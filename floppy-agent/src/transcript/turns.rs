@@ -14,6 +14,16 @@ pub enum Role {
     Assistant,
 }
 
+impl Role {
+    /// Its name in JSON and in text.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Assistant => "assistant",
+        }
+    }
+}
+
 /// What one line of a transcript says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {

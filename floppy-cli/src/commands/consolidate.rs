@@ -8,6 +8,7 @@ use floppy_ops::tend::consolidate::{self, Answers};
 use floppy_ops::{Failure, Session};
 
 use crate::input;
+use crate::review::{self, Choice, Offer};
 use crate::ui::{Finish, Ui, say};
 
 #[derive(clap::Args)]
@@ -26,6 +27,9 @@ pub(crate) struct ConsolidateArgs {
     /// Answer them one by one at a terminal
     #[arg(long, group = "answers")]
     review: bool,
+    /// Put them into the inbox, to be answered there
+    #[arg(long, group = "answers")]
+    inbox: bool,
     /// Apply the proposal with this id
     #[arg(long, value_name = "ID", conflicts_with = "answers")]
     approve: Vec<String>,
@@ -47,11 +51,11 @@ impl ConsolidateArgs {
         if !answers.is_empty() {
             return ui.show(consolidate::answer(session, &answers));
         }
-        if self.review && !input::is_at_terminal() {
-            return Err(Failure::usage(
-                "`--review` needs a terminal",
-                "use `--plan FILE`, and then `--apply FILE`",
-            ));
+        if self.review {
+            review::require_terminal(
+                "--review",
+                "use `--inbox`, or `--plan FILE` and then `--apply FILE`",
+            )?;
         }
         let proposed = consolidate::list(
             session,
@@ -59,6 +63,9 @@ impl ConsolidateArgs {
             Some(self.limit.get()),
             self.plan.as_deref(),
         )?;
+        if self.inbox {
+            return ui.show(consolidate::put_in_inbox(session, proposed));
+        }
         if !self.review || proposed.pass.proposals.is_empty() {
             return ui.show(Ok(proposed));
         }
@@ -72,30 +79,25 @@ impl ConsolidateArgs {
 fn ask(session: &Session, proposal: &Proposal) -> Option<Decision> {
     say(&format!("\n{proposal}"));
     let mut decision = Decision::new(proposal, Verdict::Approve);
-    let takes_text = proposal.kind != Kind::Delete;
     let plain = if proposal.kind == Kind::Rewrite { "mark as superseded" } else { "apply" };
-    let yes = if proposal.notes.len() > 1 { format!("[y] {plain}, ") } else { String::new() };
-    let choices = format!(
-        "{yes}{}[n] decline, [Enter] skip, [q] finish:",
-        if takes_text { "[e] write the text, " } else { "" }
-    );
+    let offer = Offer {
+        approve: (proposal.notes.len() > 1).then_some(plain),
+        edit: (proposal.kind != Kind::Delete).then_some("write the text"),
+        keeps_reason: true,
+    };
     loop {
-        match input::answer(&choices)?.to_lowercase().as_str() {
-            "y" | "yes" if !yes.is_empty() => {}
-            "e" if takes_text => match write_body(session, proposal) {
-                Ok(body) if !body.trim().is_empty() => decision.body = Some(body),
-                Ok(_) => continue,
-                Err(failure) => {
-                    say(&failure);
-                    continue;
-                }
+        match review::ask(offer) {
+            Choice::Approve => {}
+            Choice::Edit => match review::unless_failed(write_body(session, proposal)) {
+                Some(body) if !body.trim().is_empty() => decision.body = Some(body),
+                _ => continue,
             },
-            "n" | "no" => {
-                (decision.verdict, decision.reason) = (Verdict::Decline, input::answer("Why?"))
+            Choice::Decline(reason) => {
+                decision.verdict = Verdict::Decline;
+                decision.reason = reason;
             }
-            "" | "s" => decision.verdict = Verdict::Skip,
-            "q" => return None,
-            _ => continue,
+            Choice::Skip => decision.verdict = Verdict::Skip,
+            Choice::Finish => return None,
         }
         return Some(decision);
     }

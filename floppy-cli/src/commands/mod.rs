@@ -1,9 +1,11 @@
 //! The commands, in the groups of the help. Each only wires arguments to one operation.
 
 mod consolidate;
+mod inbox;
 mod model;
 mod plumbing;
 mod read;
+mod reflect;
 mod set_up;
 mod tend;
 mod values;

@@ -66,6 +66,12 @@ pub(crate) struct SearchArgs {
     /// Have the installed reranker read the ten best hits again
     #[arg(long, conflicts_with = "regex")]
     deep: bool,
+    /// Search what was said in this project's past sessions, and not the notes
+    #[arg(long, conflicts_with_all = [
+        "regex", "deep", "expand", "half", "scope", "note_type", "evidence", "tags", "pinned",
+        "since", "until", "elsewhere", "at",
+    ])]
+    transcripts: bool,
     /// Add the notes that the hits are linked with
     #[arg(long)]
     expand: bool,
@@ -105,6 +111,9 @@ impl SearchArgs {
         self.at.apply(session)?;
         let mut query = Query::new(crate::input::text(self.query.join(" "))?);
         query.limit = self.limit.get();
+        if self.transcripts {
+            return ui.show(floppy_agent::capture::search(session, &query.text, query.limit));
+        }
         query.regex = self.regex;
         query.filter.half = self.half;
         query.filter.scope = self.scope;

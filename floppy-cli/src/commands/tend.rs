@@ -4,6 +4,7 @@ use floppy_ops::tend::lint::Format;
 use floppy_ops::tend::{audit, explain, heat, index, lint, quota, report, verify};
 use floppy_ops::{Failure, Outcome, Session};
 
+use super::inbox::InboxAction;
 use super::values::AtArg;
 use crate::ui::{Finish, Ui};
 
@@ -44,6 +45,13 @@ pub(crate) enum Tend {
     },
     /// Propose merges, rewrites and deletions, and apply those that are approved
     Consolidate(super::consolidate::ConsolidateArgs),
+    /// Ask your own agent what past sessions should add to the memory; its answers go to the inbox
+    Reflect(super::reflect::ReflectArgs),
+    /// List, show, approve, edit or decline the changes that wait for a person
+    Inbox {
+        #[command(subcommand)]
+        action: Option<InboxAction>,
+    },
     /// Write one HTML page of what the memory holds and what needs tending
     Report {
         /// The file to write
@@ -123,6 +131,8 @@ impl Tend {
         match self {
             Self::Lint(args) => args.run(session, ui),
             Self::Consolidate(args) => args.run(session, ui),
+            Self::Reflect(args) => args.run(session, ui),
+            Self::Inbox { action } => action.unwrap_or(InboxAction::List).run(session, ui),
             Self::Report { output, private } => ui.show(report::report(session, &output, private)),
             Self::Explain { rule } => ui.show(explain::explain(rule.as_deref())),
             Self::Index { action: None } => ui.show(index::tree(session)),

@@ -158,7 +158,7 @@ fn migrate_and_wire(
     }
 
     let wiring = wire(session, site, store)?;
-    let transaction = session.begin_in(workspace)?;
+    let transaction = session.begin_outside(workspace)?;
     let mut plan = Plan::new();
     site.plan_ignoring_links(&mut plan, &wiring.links)?;
     site.plan_ignoring_unshared(&mut plan)?;

@@ -9,6 +9,7 @@ use floppy_quota::{Fill, Quota, Usage};
 use floppy_repo::Origin;
 use serde::Serialize;
 
+use crate::pending::Inbox;
 use crate::{Failure, Outcome, Session};
 
 /// How the memory is, and what to run next.
@@ -19,6 +20,8 @@ pub struct Overview {
     notes: usize,
     errors: usize,
     warnings: usize,
+    /// How many changes wait for approval.
+    inbox: usize,
     next: String,
     #[serde(skip)]
     lines: Vec<String>,
@@ -57,9 +60,14 @@ pub fn overview(session: &Session) -> Result<Overview, Failure> {
     for first in firsts.iter().take(errors.clamp(1, 3)) {
         lines.push(format!("        {}", clip(&Printer::new().line(first), 240)));
     }
+    let inbox = Inbox::of(site).ids().len();
+    if inbox > 0 {
+        lines.push(format!("Inbox   {}", count(inbox, "change")));
+    }
     let next = match firsts.first() {
         // A finding whose help is one command needs no detour through `lint`.
         Some(first) => first.command().unwrap_or("lint"),
+        None if inbox > 0 => "inbox",
         None if findings.notes() == 0 => "add SLUG -d \"one fact\"",
         None => "start",
     };
@@ -69,6 +77,7 @@ pub fn overview(session: &Session) -> Result<Overview, Failure> {
         notes: findings.notes(),
         errors: findings.count(Severity::Error),
         warnings: findings.count(Severity::Warning),
+        inbox,
         next: session.command(next),
         lines,
     })

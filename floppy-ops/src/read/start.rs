@@ -5,10 +5,11 @@ use std::time::Duration;
 use floppy_lint::Findings;
 use floppy_model::{ROUTER_FILE, clip, count};
 use floppy_quota::Pins;
-use floppy_repo::{Git, Position, Site, Snapshot, StatusFile, Wanted};
+use floppy_repo::{Git, Position, Site, Snapshot, StatusFile, Wanted, Writes};
 use floppy_report::{Brief, Section};
 use floppy_text::mask_secrets;
 
+use crate::pending::Inbox;
 use crate::session::untrusted_notice;
 use crate::{Failure, Outcome, Session};
 
@@ -81,6 +82,7 @@ fn brief(
         }
     }
     notices.extend(untrusted_notice(site));
+    notices.extend(consent_notices(session, site));
 
     let mut sections = vec![floppy_report::pins(Pins::of(memory).at(&site.place()))];
     sections.push(floppy_report::attention(findings, &notices));
@@ -93,6 +95,26 @@ fn brief(
     }
     sections.push(floppy_report::halves(memory, &site.place()));
     Brief::new(sections)
+}
+
+/// What waits in the inbox, and what will become of the agent's own writes.
+fn consent_notices(session: &Session, site: &Site) -> Vec<String> {
+    let mut notices = Vec::new();
+    let waiting = Inbox::of(site).ids().len();
+    if waiting > 0 {
+        let changes = count(waiting, "change");
+        notices
+            .push(format!("{changes} in `{}`, for the person to answer", session.command("inbox")));
+    }
+    match site.personal().writes {
+        Writes::Review => notices
+            .push("an agent's writes wait for the person's approval (`writes=review`)".to_owned()),
+        Writes::Off => notices.push(
+            "the memory is read-only (`writes=off`): save nothing, and do not wrap".to_owned(),
+        ),
+        _ => {}
+    }
+    notices
 }
 
 /// A work tree's branch, changes and last commits, in a few lines.

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::editing::Warning;
 use crate::outcome::write_lines;
+use crate::pending::{Inbox, Item};
 use crate::plumbing::link::link;
 use crate::{Edited, Failure, FailureKind, Session, Written, review_file, shell_word};
 
@@ -79,7 +80,9 @@ pub fn import(session: &Session, options: &Options) -> Result<Edited<Imported>, 
         return write_for_review(session, &source, options.plan.as_deref());
     }
     let mut imported = write_notes(session, &source, options.update)?;
-    if options.link {
+    if options.link && imported.written.is_waiting() {
+        session.notice("nothing was linked; run this again once the import is approved");
+    } else if options.link {
         imported.detail.linked = link_auto_memory(session, site, &imported.detail.summary)?;
     }
     Ok(imported)
@@ -93,8 +96,11 @@ pub fn apply(session: &Session, file: &Path) -> Result<Edited<Imported>, Failure
         Failure::usage(message, "correct that; nothing was imported").caused_by(error)
     })?;
     let waiting = facts.iter().filter(|fact| fact.decision.trim().is_empty()).count();
+    let is_declined = |fact: &&Fact| !fact.decision.trim().is_empty() && !fact.is_approved();
+    let declined: Vec<String> = facts.iter().filter(is_declined).map(Item::id_of_fact).collect();
     facts.retain(Fact::is_approved);
     let mut imported = write_notes(session, &Source::of_facts(facts, format), true)?;
+    session.settle(&imported.written, &declined);
     imported.detail.review = Some(file.display().to_string());
     imported.detail.waiting = waiting;
     Ok(imported)
@@ -195,6 +201,7 @@ fn write_notes(
         quota = Quota::of(editor.memory()).unwrap_or_default();
         Ok(Imported::new(source.format(), summary))
     })?;
+    session.settle(&imported.written, &Vec::from_iter(source.facts().iter().map(Item::id_of_fact)));
     // The summary has counted the long notes that the import allows.
     imported.warnings.retain(|warning| {
         let Warning::Finding(found) = warning else { return true };
@@ -204,7 +211,7 @@ fn write_notes(
     Ok(imported)
 }
 
-/// Writes the facts that are new to a file, where a person selects among them.
+/// Puts the facts that are new into the inbox, and into a file in which many can be answered at once.
 fn write_for_review(
     session: &Session,
     source: &Source,
@@ -230,6 +237,12 @@ fn write_for_review(
             |text: &Text| read_review(text).is_ok_and(|(facts, _)| !facts.iter().any(is_pending));
         let review = write_review(&new, source.format());
         detail.review = Some(review_file::write(session, &file, &review, is_spent)?);
+    }
+    if !session.is_dry_run() {
+        let inbox = Inbox::of(session.site()?);
+        for fact in &new {
+            inbox.add(&Item::of_fact(fact, source.format()))?;
+        }
     }
     Ok(Edited { written: Written::default(), detail, warnings: Vec::new() })
 }
@@ -326,7 +339,7 @@ impl fmt::Display for Imported {
         {
             writeln!(
                 f,
-                "Nobody has selected {} yet. Answer in that file, or take all with `--all`:\nfloppy import --apply {}",
+                "Nobody has selected {} yet. Answer in `floppy inbox`, take all with `--all`, or answer in this file and apply it:\nfloppy import --apply {}",
                 count(self.waiting, "loose fact"),
                 shell_word(file)
             )?;

@@ -54,6 +54,7 @@ pub fn init(session: &Session, options: &Options) -> Result<Initialised, Failure
     }
     let as_found = Site::trusting(session.environment(), None)?;
     as_found.project().git()?;
+    session.refuse_if_read_only(&as_found)?;
     let config = config_text(session, as_found.config_text(), options)?;
     let site = Site::trusting(session.environment(), Some(config.as_str().into()))?;
     let workspace = Workspace::new(site);

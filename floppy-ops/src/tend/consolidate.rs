@@ -9,11 +9,12 @@ use floppy_consolidate::{
     write_review,
 };
 use floppy_model::{Memory, Note, Text, Thousands, count};
-use floppy_repo::{Site, Snapshot};
+use floppy_repo::{Site, Snapshot, Writes};
 use serde::Serialize;
 
 use crate::halves::require_half;
 use crate::outcome::write_lines;
+use crate::pending::{Inbox, Item, Origin};
 use crate::{Edited, Failure, FailureKind, Outcome, Session, Written, review_file};
 
 /// How many proposals are listed, unless another number is asked for.
@@ -29,10 +30,12 @@ pub struct Proposed {
     plan: Option<String>,
     /// The operation that recorded an empty pass.
     operation: Option<String>,
+    /// Whether the proposals were put into the inbox.
+    in_inbox: bool,
 }
 
 /// What a pass is given: the heat log, the record and today's date.
-pub(super) fn options(session: &Session, site: &Site, snapshot: &Snapshot) -> Options {
+pub fn options(session: &Session, site: &Site, snapshot: &Snapshot) -> Options {
     let mut options = Options::default();
     options.today = Some(session.today());
     match session.heat(site) {
@@ -70,9 +73,11 @@ pub fn list(
     }
     let pass = propose(memory, &options);
 
-    let mut proposed = Proposed { pass, plan: None, operation: None };
+    let mut proposed = Proposed { pass, plan: None, operation: None, in_inbox: false };
     let proposals = &proposed.pass.proposals;
-    if proposals.is_empty() && !site.layout().is_plain() && Record::of(memory).is_ok() {
+    let is_recorded = !site.layout().is_plain() && Record::of(memory).is_ok();
+    // A line that says that nothing was found is not worth a person's approval.
+    if proposals.is_empty() && is_recorded && session.writes(site) == Writes::On {
         match record_empty_pass(session, options.half.as_deref()) {
             Ok(written) => proposed.operation = written.operation,
             Err(failure) => {
@@ -87,6 +92,18 @@ pub fn list(
         };
         proposed.plan =
             Some(review_file::write(session, file, &write_review(proposals), is_spent)?);
+    }
+    Ok(proposed)
+}
+
+/// Puts the proposals into the inbox, where they wait for an answer.
+pub fn put_in_inbox(session: &Session, mut proposed: Proposed) -> Result<Proposed, Failure> {
+    if !session.is_dry_run() {
+        let inbox = Inbox::of(session.site()?);
+        for proposal in &proposed.pass.proposals {
+            inbox.add(&Item::of_proposal(Origin::Consolidate, proposal, None, None))?;
+            proposed.in_inbox = true;
+        }
     }
     Ok(proposed)
 }
@@ -182,12 +199,13 @@ pub fn answer(session: &Session, answers: &Answers) -> Result<Decided, Failure> 
 
 /// Applies the approved decisions as one operation, and records the declined ones.
 pub fn apply(session: &Session, decisions: &[Decision]) -> Result<Decided, Failure> {
-    session
-        .edit("consolidate", |_, editor| {
-            record(editor.memory())?;
-            Ok(Tally(floppy_consolidate::apply(editor, decisions, session.today())?))
-        })
-        .map(Decided)
+    let edited = session.edit("consolidate", |_, editor| {
+        record(editor.memory())?;
+        Ok(Tally(floppy_consolidate::apply(editor, decisions, session.today())?))
+    })?;
+    let Tally(outcome) = &edited.detail;
+    session.settle(&edited.written, &[&outcome.applied[..], &outcome.declined].concat());
+    Ok(Decided(edited))
 }
 
 /// A file outside the work tree with the body that a merge or a rewrite would start from.
@@ -246,9 +264,10 @@ impl fmt::Display for Proposed {
                 writeln!(f, "Answer them in {file}, then run this with `--apply` and that file.")
             }
             None if proposals.is_empty() => Ok(()),
+            None if self.in_inbox => writeln!(f, "They wait in `floppy inbox`."),
             None => writeln!(
                 f,
-                "Nothing was changed. Answer with `--review`, `--plan FILE`, `--approve ID` or `--decline ID`."
+                "Nothing was changed. Answer with `--review`, `--inbox`, `--plan FILE`, `--approve ID` or `--decline ID`."
             ),
         }
     }

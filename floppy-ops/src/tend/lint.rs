@@ -84,6 +84,11 @@ pub fn fix(session: &Session, allow_unsafe: bool) -> Result<Linted<'_>, Failure>
     let repairs = linter.fix(snapshot.memory(), &surroundings, allow_unsafe);
     let written = transaction.commit(&repairs.plan, "lint --fix")?;
 
+    if written.is_waiting() {
+        let findings = linter.check(snapshot.memory(), &surroundings);
+        let fixed = Fixed { written, repairs: BTreeMap::new(), held_back: Vec::new() };
+        return Ok(Linted { fixed: Some(fixed), ..Linted::new(session, findings)? });
+    }
     let findings = linter.check(&snapshot.memory().after(&repairs.plan), &surroundings);
     let held_back = repairs.held_back.into_iter().collect();
     let fixed = Fixed { written, repairs: repairs.made, held_back };

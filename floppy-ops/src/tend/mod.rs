@@ -4,6 +4,7 @@ pub mod audit;
 pub mod consolidate;
 pub mod explain;
 pub mod heat;
+pub mod inbox;
 pub mod index;
 pub mod lint;
 pub mod quota;

@@ -133,6 +133,9 @@ pub fn confirm(session: &Session, name: Option<&str>) -> Result<Verified, Failur
         }
         Ok(verified)
     })?;
+    if renewed.written.is_waiting() {
+        return Ok(Verified { written: renewed.written, ..verify(session, name)? });
+    }
     Ok(Verified { written: renewed.written, confirmed: true, ..renewed.detail })
 }
 
@@ -200,6 +203,9 @@ impl fmt::Display for Verified {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for note in &self.notes {
             note.fmt(f)?;
+        }
+        if self.written.is_waiting() {
+            return self.written.fmt(f);
         }
         if self.confirmed {
             self.written.fmt(f)?;

@@ -98,6 +98,7 @@ impl Database {
         }
         Ok(Reading {
             format: Format::OpenCode,
+            folder: None,
             session: Some(session.to_owned()),
             lines: turns.line(),
             bytes: 0,

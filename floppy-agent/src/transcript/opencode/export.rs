@@ -33,6 +33,7 @@ pub(in crate::transcript) fn read_export(
     json.end().map_err(Error::Export)?;
     Ok(Reading {
         format: Format::OpenCode,
+        folder: None,
         session: Some(session.id),
         lines: turns.line(),
         bytes: u64::MAX - input.limit(),

@@ -102,6 +102,7 @@ pub(crate) fn prepare(
         return Err(Failure::usage("the commit message is empty", hint));
     }
     refuse_secrets([request.message.as_str()])?;
+    session.refuse_if_read_only(site)?;
     let holders = site.holders();
     let mut turns = Vec::new();
     for holder in &holders {

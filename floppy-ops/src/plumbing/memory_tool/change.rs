@@ -203,7 +203,7 @@ fn write(
         Ok((planned, followed, faults))
     })?;
     let Edited { written, detail: (planned, followed, faults), mut warnings } = edited;
-    if !session.is_dry_run() {
+    if !session.is_dry_run() && !written.is_waiting() {
         browser.remove_empty_folders(&planned.path)?;
     }
     for fault in faults.into_iter().map(Box::new).map(Warning::Finding) {

@@ -76,7 +76,7 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const NAMED: usize = 12;
         // The contract's words would claim a success.
-        if self.written.is_dry_run() || self.written.failed() {
+        if self.written.is_dry_run() || self.written.is_waiting() || self.written.failed() {
             self.written.fmt(f)?;
         } else {
             writeln!(f, "{}", self.text)?;
