@@ -41,11 +41,11 @@ const CUES: [(Cue, &str); 13] = [
     ),
     (
         Cue::Finding,
-        "turns out|turned out|the problem|the issue|the bug|the fix|the failure|the error|\
-         the catch|the blocker|found|confirm*|interesting*|surpris*|unexpected*|silently|actually|\
-         gotcha|caveat|workaround|quirk*|culprit|outdated|out of date|nuance|there it is|explains|\
-         key point|key insight|key finding|das problem|der fehler|le problème|el problema|\
-         o problema|оказал*|проблема в|問題は|判明|问题在|原来",
+        "turns out|turned out|root cause|the cause|problem is|issue is|the bug|fix is|fix was|\
+         the failure is|the catch|blocker|culprit|found it|found the|there it is|explains|heads up|\
+         interesting*|surpris*|unexpected*|silently|gotcha|caveat|workaround|quirk*|edge case|\
+         nuance|out of date|outdated|key point|key insight|key finding|das problem|der fehler|\
+         le problème|el problema|o problema|оказал*|проблема в|問題は|判明|问题在|原来",
     ),
     (
         Cue::Contrast,
@@ -85,8 +85,9 @@ const CUES: [(Cue, &str); 13] = [
     (
         Cue::Decision,
         "decid*|decision*|go with|going with|chose|choice|tradeoff*|trade off*|agreed|agree|stick|\
-         keep|recommend*|ruled out|dead end|reject*|revert*|deprecat*|entschied*|entscheidung|\
-         décid*|decisión|решили|решение|決定|採用|决定",
+         keep|recommend*|ruled out|dead end|reject*|deprecat*|renam*|is now|for now|we use|\
+         constraint*|change of plan|change in plan|entschied*|entscheidung|décid*|decisión|решили|\
+         решение|決定|採用|决定",
     ),
     (
         Cue::Assent,

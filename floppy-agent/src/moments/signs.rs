@@ -5,12 +5,13 @@ use super::sentences::{Place, Sentence};
 use crate::transcript::{Role, Turn};
 
 /// The names of the signs, in their order. Those up to `measure` need no word of any language.
-pub const SIGN_NAMES: [&str; 27] = [
+pub const SIGN_NAMES: [&str; 28] = [
     "person",
     "intervention",
     "first reply",
     "position",
     "length",
+    "person's length",
     "plainness",
     "question",
     "lead-in",
@@ -50,35 +51,36 @@ pub struct Weights {
 impl Weights {
     /// Those that floppy uses.
     pub const FITTED: Self = Self {
-        bias: -3.66,
+        bias: -3.84,
         each: [
-            0.06,  // person
-            0.73,  // intervention
+            0.14,  // person
+            0.58,  // intervention
             -0.47, // first reply
-            -0.55, // position
-            0.65,  // length
-            1.32,  // plainness
-            -0.66, // question
-            -1.02, // lead-in
-            -0.78, // list item
-            -1.37, // table row
-            0.76,  // bold
-            -0.51, // link
+            -0.48, // position
+            0.53,  // length
+            0.21,  // person's length
+            1.25,  // plainness
+            -0.55, // question
+            -1.01, // lead-in
+            -0.7,  // list item
+            -1.42, // table row
+            0.97,  // bold
+            -0.44, // link
             1.74,  // measure
-            -0.69, // aside
-            -1.05, // narration
-            1.33,  // before mending
-            -1.12, // oneself
-            0.83,  // assented to
-            0.47,  // assenting
-            0.41,  // cause
-            0.56,  // finding
-            0.38,  // contrast
-            0.56,  // denial
-            0.4,   // norm
-            1.77,  // decision
-            0.49,  // person's denial
-            0.79,  // person's norm
+            -0.62, // aside
+            -0.89, // narration
+            1.39,  // before mending
+            -1.11, // oneself
+            0.88,  // assented to
+            0.53,  // assenting
+            0.6,   // cause
+            1.34,  // finding
+            0.48,  // contrast
+            0.54,  // denial
+            0.44,  // norm
+            1.54,  // decision
+            0.43,  // person's denial
+            0.76,  // person's norm
         ],
     };
 
@@ -110,13 +112,15 @@ pub(super) fn signs(sentence: &Sentence, cues: Cues, position: usize, setting: S
     let text = &sentence.text;
     let is_person = setting.turn.role == Role::User;
     let is_narration = !is_person && cues.has(Cue::Narration);
+    let length = (sentence.length().min(LENGTH_MAX) as f64 / USUAL_LENGTH).ln();
     let has_norm = cues.has(Cue::Norm) || cues.has(Cue::Standing);
     [
         f64::from(is_person),
         f64::from(setting.turn.is_intervention),
         f64::from(setting.is_first_reply),
         (position as f64).ln_1p(),
-        (sentence.length().min(LENGTH_MAX) as f64 / USUAL_LENGTH).ln(),
+        length,
+        if is_person { length } else { 0.0 },
         sentence.plainness(),
         f64::from(has_question_mark(text) || is_person && cues.has(Cue::Asking)),
         f64::from(text.trim_end_matches('*').ends_with([':', '：'])),
