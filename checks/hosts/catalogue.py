@@ -15,6 +15,7 @@ from hosts.scenarios.claude import linked_memory, work_tree
 from hosts.scenarios.compaction import compaction
 from hosts.scenarios.doubling import all_hosts, only_claude_md, two_routes
 from hosts.scenarios.lifecycle import lifecycle
+from hosts.scenarios.reflecting import reflect
 from hosts.scenarios.rules import held_command, subagent, triggers
 from hosts.verdicts import Verdicts
 
@@ -46,6 +47,8 @@ def cases() -> Iterator[Case[Any]]:
         yield Case(agent, "subagent", subagent)
     for agent in (Claude, OpenCode, Copilot):
         yield Case(agent, "only-claude-md", only_claude_md)
+    for agent in (Claude, Codex, Gemini):
+        yield Case(agent, "reflect", reflect)
     yield Case(Claude, "plugin-and-me", partial(two_routes, first=Route.PLUGIN, second=Route.ME))
     yield Case(Claude, "work-tree", work_tree)
     yield Case(Claude, "link", linked_memory)

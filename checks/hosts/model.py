@@ -25,14 +25,16 @@ class Model(ThreadingHTTPServer):
         self._protocol = protocol
         self._is_turn = is_turn
         self._script: deque[Reply] = deque()
+        self._side_answer = SIDE_ANSWER
         self._serial = 0
         self._lock = threading.Lock()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
-    def begin(self, script: Iterable[Reply]) -> None:
+    def begin(self, script: Iterable[Reply], side_answer: str = SIDE_ANSWER) -> None:
         """Forgets the last session, and takes the script for the next."""
         with self._lock:
             self._script = deque(script)
+            self._side_answer = side_answer
             self.turns = []
             self.side_requests = []
             self.received = []
@@ -43,7 +45,7 @@ class Model(ThreadingHTTPServer):
             request = self._protocol.parse(path, body)
             if request is None:
                 return None
-            reply = Reply(SIDE_ANSWER)
+            reply = Reply(self._side_answer)
             if self._is_turn(request):
                 reply = self._script.popleft() if self._script else Reply("That is all.")
                 self.turns.append(Exchange(request, reply))

@@ -39,6 +39,8 @@ class Agent(ABC):
     trust_routes: ClassVar[tuple[Route, ...]] = ()
     # Whether it shows the model what an MCP server says about itself.
     gets_server_instructions: ClassVar[bool] = True
+    # Whether it tells its hooks that a command has failed.
+    tells_of_failure: ClassVar[bool] = True
     # Matches one entry in its list of skills. The group is the skill's name.
     skill_entry: ClassVar[str]
 

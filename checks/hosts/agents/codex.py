@@ -39,6 +39,7 @@ class Codex(Agent):
     name = "codex"
     protocol = OpenAi()
     trust_routes = (Route.ME, Route.TEAM)
+    tells_of_failure = False
     skill_entry = r"^- ([\w:-]+):.*SKILL\.md"
 
     @property

@@ -30,6 +30,8 @@ def compaction(agent: Agent, verdicts: Verdicts) -> None:
     verdicts.equal("copies of the brief after compaction", expect.briefs(session.last), 1)
     pins = session.last.text.count(project.PIN_LINE)
     verdicts.equal("copies of the pin after compaction", pins, 1)
+    handed_back = session.last.text.count(f"assistant: “{project.LESSON}”")
+    verdicts.equal("copies of the lesson that floppy hands back", handed_back, 1)
 
     digest = json.loads(sandbox.run("floppy", "--json", "capture"))
     texts = [candidate["text"] for candidate in digest["candidates"]]

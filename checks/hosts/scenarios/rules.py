@@ -1,4 +1,4 @@
-"""Pins and triggers reach the model at the moment that they are for."""
+"""Pins, triggers and nudges reach the model at the moment that they are for."""
 
 from hosts import project
 from hosts.agents import Agent, Route
@@ -19,8 +19,10 @@ SCRIPTS = {
     "sync.sh": "echo synced >> synced.log",
     "weigh.sh": "echo 'warning: no scale on COM3'",
     "export.sh": "echo 'export: cannot lease the tariff ledger' >&2; exit 3",
+    "label.sh": 'test "$1" = --matte',
 }
 PROMPT = "Go through the morning routine."
+CORRECTION = "No, the label printer only jams on glossy rolls when they are damp."
 
 
 def triggers(agent: Agent, verdicts: Verdicts) -> None:
@@ -32,13 +34,19 @@ def triggers(agent: Agent, verdicts: Verdicts) -> None:
         QUOTING: agent.shell("sh export.sh"),
     }
     repeats = [agent.shell("cat billing/zones.py; sh sync.sh; sh weigh.sh; sh export.sh")]
-    session = agent.play(PROMPT, *occasions.values(), *repeats)
+    tries = [agent.shell(f"sh label.sh {option}") for option in ("", "--glossy", "--matte")]
+    session = agent.play(f"{CORRECTION} {PROMPT}", *occasions.values(), *repeats, *tries)
 
     verdicts.equal("copies of the pin", session.first.text.count(project.PIN_LINE), 1)
     for note, step in occasions.items():
         copies = _copies_around(session, step, note)
         verdicts.equal(f"copies of {note.slug} before, after and at the end", copies, (0, 1, 1))
     verdicts.equal("runs of the command, which nobody asked to hold", _syncs(agent), 2)
+
+    nudge = f"see whether the note {project.PROMPTED.slug} covers it"
+    verdicts.equal("copies of the nudge after a correction", session.first.text.count(nudge), 1)
+    nudges = session.last.text.count("`sh label.sh` works after 2 failures")
+    verdicts.equal("copies of the nudge after a command", nudges, int(agent.tells_of_failure))
 
 
 def held_command(agent: Agent, verdicts: Verdicts) -> None:

@@ -109,7 +109,12 @@ impl Heard {
         };
         let said: BTreeSet<String> = reply.sentences.iter().flat_map(|it| words(&it.0)).collect();
         let own = self.sentences.iter().map(|(sentence, _)| sentence);
-        let nearest = own.max_by_key(|sentence| words(sentence).intersection(&said).count())?;
+        let shared = |sentence: &&Sentence| words(sentence).intersection(&said).count();
+        let nearest = own.max_by_key(shared)?;
+        // A rule such as "never push to main" stands by itself.
+        if shared(&nearest) == 0 && reply.has(Cue::Standing) {
+            return None;
+        }
         Some(clip(&nearest.text, ANSWERED_CHARS).into_owned())
     }
 }

@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-use floppy_model::{clip, one_line};
+use floppy_model::{clip, count, one_line};
 use floppy_ops::{Failure, FailureKind};
 use floppy_text::mask_secrets;
 
@@ -80,8 +80,8 @@ impl Reasoner {
                 ),
                 ErrorKind::TimedOut => (
                     format!(
-                        "`{name}` gave no answer in {} seconds, and was stopped",
-                        patience.as_secs()
+                        "`{name}` gave no answer in {}, and was stopped",
+                        count(patience.as_secs() as usize, "second")
                     ),
                     "allow more with `--timeout`, or send fewer moments with `-n`",
                 ),

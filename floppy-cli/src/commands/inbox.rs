@@ -72,6 +72,8 @@ impl Chosen {
 
 impl InboxAction {
     pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
+        // That there is no memory comes before any other complaint.
+        session.site()?;
         match self {
             Self::List => ui.show(inbox::list(session)),
             Self::Show { ids } => ui.show(inbox::show(session, &ids)),

@@ -62,6 +62,7 @@ const EVERY_COMMAND: &[(&str, i32)] = &[
     ("status --flow", 0),
     ("search poison", 0),
     ("search --regex ghp_.*", 0),
+    ("search --transcripts poison", 0),
     ("show bad p", 0),
     ("show bad --outline", 0),
     ("show bad --at HEAD", 0),
@@ -95,6 +96,15 @@ const EVERY_COMMAND: &[(&str, i32)] = &[
     ("heat", 0),
     ("verify", 0),
     ("consolidate", 0),
+    ("reflect ../night.jsonl --dry-run", 0),
+    ("reflect ../night.jsonl --with 'cat code.rs'", 1),
+    ("inbox", 0),
+    ("inbox list", 0),
+    ("inbox show", 0),
+    ("inbox approve --all --dry-run", 0),
+    ("inbox decline --all --dry-run", 0),
+    ("inbox edit x -d A", 1),
+    ("inbox review", 2),
     ("report -o ../page.html", 0),
     ("init --dry-run", 0),
     ("import ../notes --dry-run", 0),
@@ -148,6 +158,11 @@ fn poisoned() -> Sandbox {
     sandbox.write(".floppy/config", format!("memory_language={poison}\n{poison}\n"));
     let turn = claude("assistant", json!(format!("{TRAP} {poison}")));
     sandbox.write("../day.jsonl", format!("{turn}\n")).ok(&["capture", "../day.jsonl"]);
+    // A note has the first line as its source, so only the second is unsaved.
+    let unsaved = claude("user", json!(format!("Never paste {poison} into a ticket.")));
+    sandbox.write("../night.jsonl", format!("{turn}\n{unsaved}\n"));
+    sandbox.write(".floppy/config.local", "writes=review").ok(&["rm", "new"]);
+    std::fs::remove_file(sandbox.dir.join(".floppy/config.local")).unwrap();
     sandbox
 }
 

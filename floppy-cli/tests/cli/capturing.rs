@@ -1,4 +1,4 @@
-//! `capture` and `show --source`.
+//! `capture`, `search --transcripts` and `show --source`.
 
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ pub(crate) fn claude(role: &str, content: Value) -> Value {
     json!({"type": role, "sessionId": "abc-1", "message": {"content": content}})
 }
 
-fn lines(all: &[Value]) -> String {
+pub(crate) fn lines(all: &[Value]) -> String {
     all.iter().map(|line| format!("{line}\n")).collect()
 }
 
@@ -72,6 +72,69 @@ fn only_what_the_person_and_the_agent_said_is_offered() {
 
     sandbox.ok(&["add", "chunks", "-d", TRAP]);
     sandbox.ok(&["capture", "../t.jsonl"]).never_says("chunked");
+}
+
+#[test]
+fn a_long_turn_is_clipped_to_its_fact_and_a_terse_one_has_what_it_answers() {
+    let sandbox = with_memory("");
+    let steps: String = (0..40).map(|step| format!("- Updated the file number {step}\n")).collect();
+    let report = format!("## Summary of the work\n\n{steps}\n{TRAP} Let me commit that.");
+    let turns = [
+        claude("assistant", json!(report)),
+        claude(
+            "assistant",
+            json!("The logs are empty. I will start Docker in this container. One moment."),
+        ),
+        claude("user", json!("docker is not here, its on the host")),
+    ];
+    let found = sandbox.write("t.jsonl", lines(&turns)).json(&["capture", "t.jsonl", "-n", "2"]);
+    let candidates = found["candidates"].as_array().unwrap();
+    let on_line = |line: usize| candidates.iter().find(|it| it["line"] == line).unwrap();
+    let clipped = on_line(1)["text"].as_str().unwrap();
+    assert!(clipped.contains(TRAP) && clipped.len() < 800, "{clipped}");
+    assert_eq!(on_line(3)["answers"], "I will start Docker in this container.");
+}
+
+#[test]
+fn a_search_finds_what_was_said_in_this_projects_sessions_and_stores_nothing() {
+    let sandbox = with_memory("");
+    sandbox.ok(&["search", "--transcripts", "kestrel"]).says("No transcript of this project");
+    let said = |host: &str| format!("The {host} kestrels need {}", floppy_testing::token());
+    let home = sandbox.at(&sandbox.home);
+    for (id, folder) in [("own", sandbox.dir.join("src")), ("other", sandbox.top.join("other"))] {
+        let claude = json!({"type": "user", "sessionId": id, "cwd": folder, "message": {"content": said(id)}});
+        let codex = [
+            json!({"type": "session_meta", "payload": {"id": id, "cwd": folder}}),
+            json!({"type": "response_item", "payload": {"type": "message", "role": "user", "content": said("codex")}}),
+        ];
+        let gemini = [
+            json!({"sessionId": id, "projectHash": "ab"}),
+            json!({"id": "m", "type": "gemini", "content": said("gemini")}),
+        ];
+        let copilot = [
+            json!({"type": "session.start", "data": {"sessionId": id, "context": {"cwd": folder}}}),
+            json!({"type": "assistant.message", "data": {"content": said("copilot")}}),
+        ];
+        home.write(format!(".claude/projects/{id}/{id}.jsonl"), lines(&[claude]))
+            .write(format!(".codex/sessions/2026/01/02/rollout-T-{id}.jsonl"), lines(&codex))
+            .write(format!(".gemini/tmp/{id}/chats/session-1-{id}.jsonl"), lines(&gemini))
+            .write(format!(".gemini/tmp/{id}/.project_root"), folder.to_str().unwrap())
+            .write(format!(".copilot/session-state/{id}/events.jsonl"), lines(&copilot));
+    }
+    let before = sandbox.snapshot(&sandbox.home);
+    let run = sandbox.ok(&["search", "--transcripts", "kestrel", "--json"]);
+    let found = run.never_says(&floppy_testing::token()).json();
+    let mut sources = column(&found["hits"], "source");
+    sources.sort_unstable();
+    assert_eq!(sources, ["claude:own:1", "codex:own:2", "copilot:own:2", "gemini:own:2"]);
+    assert_eq!(found["searched"], 4);
+    sandbox.ok(&["search", "--transcripts", &floppy_testing::token()]).says("Nothing matches in 4");
+    assert_eq!(sandbox.snapshot(&sandbox.home), before);
+
+    sandbox.ok(&["add", "birds", "-d", "Feed them", "--source", "codex:own:2"]);
+    sandbox.ok(&["show", "birds", "--source"]).says("The codex kestrels");
+    sandbox.run(&["search", "--transcripts", "?"]).exits(2).complains("no word");
+    sandbox.run(&["search", "--transcripts", "a", "--pinned"]).exits(2);
 }
 
 #[test]

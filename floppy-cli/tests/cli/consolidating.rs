@@ -2,7 +2,7 @@
 
 use crate::{MEMORY, with_memory};
 
-fn with_twins() -> floppy_testing::Sandbox {
+pub(crate) fn with_twins() -> floppy_testing::Sandbox {
     let sandbox = with_memory("");
     sandbox.ok(&["add", "cache-size", "-d", "The build cache needs forty gigabytes of disk"]);
     sandbox.ok(&[

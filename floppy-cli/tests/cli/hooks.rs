@@ -3,7 +3,7 @@
 use floppy_testing::Sandbox;
 use serde_json::{Value, json};
 
-use crate::{MEMORY, add, auto_memory, repository, with_memory};
+use crate::{MEMORY, auto_memory, repository, with_memory};
 
 /// The context that a host gets for an event. The hook runs from elsewhere, as some hosts' do.
 pub(crate) fn fire(sandbox: &Sandbox, host: &str, event: &str, mut fields: Value) -> String {
@@ -178,14 +178,8 @@ fn it_answers_though_its_state_cannot_be_kept() {
 }
 
 #[test]
-fn the_reminder_comes_once_after_turns_with_nothing_written() {
+fn an_event_that_floppy_has_no_use_for_gets_no_answer() {
     let sandbox = with_memory("");
-    let reminders = |turns: usize| {
-        (0..turns).filter(|_| prompt(&sandbox, "Go on").contains("No note has been saved")).count()
-    };
-    assert_eq!(reminders(4), 0);
-    add(&sandbox, "a");
-    assert_eq!((reminders(5), reminders(8)), (0, 1));
     assert_eq!(fire(&sandbox, "claude", "Stop", json!({})), "");
 }
 

@@ -19,6 +19,7 @@ mod hooks;
 #[cfg(unix)]
 mod hosts;
 mod importing;
+mod inbox;
 mod init;
 #[cfg(unix)]
 mod layouts;
@@ -28,6 +29,7 @@ mod meaning;
 #[cfg(unix)]
 mod memory_tool;
 mod model;
+mod nudging;
 mod pins;
 #[cfg(unix)]
 mod privacy;
@@ -38,6 +40,8 @@ mod read_only;
 mod reading;
 #[cfg(unix)]
 mod recovery;
+#[cfg(unix)]
+mod reflecting;
 mod safety;
 mod searching;
 #[cfg(unix)]

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::Recorder;
 use crate::capturing::{TRAP, claude};
+use crate::reflecting::new_note;
 use crate::{MEMORY, add, auto_memory, repository, script, with_memory, with_remote};
 
 #[test]
@@ -55,6 +56,7 @@ fn reading() {
     recorder.record(&sandbox, "start", "start");
     recorder.record(&sandbox, "start-budget", "start --budget 500");
     recorder.record(&sandbox, "search", "search staging --expand");
+    recorder.record(&sandbox, "search-transcripts", "search chunked --transcripts");
     recorder.record(&sandbox, "show", "show port");
     recorder.record(&sandbox, "show-outline", "show retry-limit --outline");
     recorder.record(&sandbox, "show-source", "show port --source");
@@ -147,6 +149,23 @@ fn tending() {
     }
     sandbox.write_tree(MEMORY, &(overfull + &notes));
     recorder.record(&sandbox, "index-split", "index split api");
+
+    let sandbox = with_memory("");
+    write_transcript(&sandbox);
+    sandbox.write("../answer", json!({"notes": [new_note()]}).to_string());
+    let reflected =
+        recorder.record(&sandbox, "reflect", "reflect ../day.jsonl --with 'cat ../answer'");
+    let id = reflected["items"][0]["id"].as_str().unwrap();
+    recorder.record(&sandbox, "inbox", "inbox");
+    recorder.record(&sandbox, "inbox-list", "inbox list");
+    recorder.record(&sandbox, "inbox-show", "inbox show");
+    recorder.record(&sandbox, "inbox-edit", &format!("inbox edit {id} --body Buffer."));
+    recorder.record(&sandbox, "inbox-review", "inbox review");
+    sandbox.write(".floppy/config.local", "writes=review\n");
+    recorder.record(&sandbox, "held", "rm deploys");
+    sandbox.write(".agent-memory/deploys.md", "Changed.\n");
+    recorder.record(&sandbox, "inbox-approve", "inbox approve --all");
+    recorder.record(&sandbox, "inbox-decline", "inbox decline --all");
     recorder.assert_covers("Tend");
 }
 
