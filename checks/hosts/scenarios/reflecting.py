@@ -43,8 +43,9 @@ def reflect(agent: Agent, verdicts: Verdicts) -> None:
         # It always offers its script tool, so the model calls that.
         results = [result for request in asked for result in request.tool_results]
         verdicts.check("a call of a tool fails", bool(results) and not trace.exists(), results)
-        offers = [it for it in asked if "mcp__floppy" in it.text or "exec_command(" in it.text]
-        verdicts.equal("requests that offer a shell or floppy's tools", len(offers), 0)
+        signs = ("### `exec_command`", "mcp__floppy", "Project memory. Call `start`")
+        offers = [sign for sign in signs for request in asked if sign in request.text]
+        verdicts.equal("signs of a shell or of floppy's server", offers, [])
     else:
         verdicts.equal("tools on offer", [tool for it in requests for tool in it.tools], [])
 

@@ -112,7 +112,7 @@ impl Heard {
         let shared = |sentence: &&Sentence| words(sentence).intersection(&said).count();
         let nearest = own.max_by_key(shared)?;
         // A rule such as "never push to main" stands by itself.
-        if shared(&nearest) == 0 && reply.has(Cue::Standing) {
+        if shared(&nearest) < 2 && reply.has(Cue::Standing) {
             return None;
         }
         Some(clip(&nearest.text, ANSWERED_CHARS).into_owned())

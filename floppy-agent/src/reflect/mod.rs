@@ -17,6 +17,7 @@ use dossier::Dossier;
 use floppy_model::count;
 use floppy_ops::pending::{Inbox, Item};
 use floppy_ops::{Failure, Outcome, Session};
+use floppy_repo::Environment;
 pub use reasoner::Reasoner;
 use serde::Serialize;
 
@@ -92,12 +93,9 @@ pub fn reflect(session: &Session, options: &Options) -> Result<Reflected, Failur
         for transcript in &dossier.transcripts {
             transcript.remember(session)?;
         }
-        let output = reasoner.ask(
-            &dossier.prompt(),
-            &session.environment().cwd,
-            &site.state_dir()?,
-            options.patience,
-        )?;
+        // Not the memory's own state folder, where a sandboxed agent could leave settings for the host.
+        let Environment { cwd, state_dir, .. } = session.environment();
+        let output = reasoner.ask(&dossier.prompt(), cwd, state_dir, options.patience)?;
         let answer = Answer::read(&output)?;
         let inbox = Inbox::of(site);
         for result in proposing::items(session, snapshot.memory(), &dossier, &answer) {
