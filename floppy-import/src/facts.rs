@@ -40,9 +40,7 @@ impl Fact {
         note_type: Option<String>,
         keys: BTreeMap<String, String>,
     ) -> Self {
-        let words: Vec<&str> = text.split_whitespace().take(7).collect();
-        let slug = Slug::new(&format!(" {}", clip(&words.join(" "), 48)))
-            .map_or("fact".to_owned(), |slug| slug.to_string());
+        let slug = slug_of(&text);
         let id = id.unwrap_or_else(|| fingerprint(text.as_bytes()));
         Self {
             slug,
@@ -52,6 +50,12 @@ impl Fact {
             keys,
             ..Self::default()
         }
+    }
+
+    /// Gives it a new text, and the slug that goes with that. A later import still knows it.
+    pub fn reword(&mut self, text: &str) {
+        self.slug = slug_of(text);
+        self.text = text.to_owned();
     }
 
     /// Whether it was approved.
@@ -97,4 +101,10 @@ impl Fact {
             format!("{text}\n{body}\n"),
         )
     }
+}
+
+fn slug_of(text: &str) -> String {
+    let words: Vec<&str> = text.split_whitespace().take(7).collect();
+    Slug::new(&format!(" {}", clip(&words.join(" "), 48)))
+        .map_or("fact".to_owned(), |slug| slug.to_string())
 }

@@ -190,7 +190,7 @@ impl Transaction<'_> {
         match (&self.guard, self.held) {
             (None, _) => Ok(Written::dry_run(plan)),
             _ if plan.is_empty() => Ok(Written::default()),
-            (Some(_), Some(session)) => hold(session, plan, label),
+            (Some(_), Some(session)) => self.hold(session, plan, label),
             (Some(guard), None) => Ok(Written::applied(plan, guard.apply(plan, label)?)),
         }
     }
@@ -201,21 +201,30 @@ impl Transaction<'_> {
         match (&self.guard, self.held) {
             (None, _) => Ok(Written::dry_run(plan)),
             (Some(_), Some(session)) => {
-                hold(session, plan, &format!("undo {}", reversal.operation.label))
+                self.hold(session, plan, &format!("undo {}", reversal.operation.label))
             }
             (Some(guard), None) => Ok(Written::applied(plan, guard.undo(reversal)?)),
         }
     }
-}
 
-fn hold(session: &Session, plan: &Plan, label: &str) -> Result<Written, Failure> {
-    let item = Item::of_plan(Origin::Agent, label, plan);
-    Inbox::of(session.site()?).add(&item)?;
-    Ok(Written {
-        inbox: Some(item.id),
-        inbox_command: session.command("inbox"),
-        ..Written::default()
-    })
+    fn hold(&self, session: &Session, plan: &Plan, label: &str) -> Result<Written, Failure> {
+        const COMPARED: usize = 20;
+        let site = self.workspace.site();
+        let snapshot = self.snapshot();
+        let item = Item::of_plan(Origin::Agent, label, plan, snapshot.memory());
+        let inbox = Inbox::of(site);
+        let (earlier, _) = inbox.items();
+        let mut newest = earlier.iter().rev().filter(|other| other.id != item.id).take(COMPARED);
+        if let Some(rival) = newest.find(|other| !item.can_follow(other, site, snapshot.memory())) {
+            session.notice(format!(
+                "this and {} ({}) change the same text, so only one of them can be approved; to keep both, make one write that has both",
+                rival.id, rival.title
+            ));
+        }
+        inbox.add(&item)?;
+        let inbox_command = session.command("inbox");
+        Ok(Written { inbox: Some(item.id), inbox_command, ..Written::default() })
+    }
 }
 
 pub(crate) fn refuse_new_secret(plan: &Plan) -> Result<(), Failure> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use floppy_model::{PERSONAL_KEYS, Settings, parse_switch};
+use floppy_model::{PERSONAL_KEYS, Settings, clip, parse_switch};
 
 use crate::{Error, Project, Site, read_text};
 
@@ -34,20 +34,39 @@ pub struct Personal {
 }
 
 impl Personal {
+    /// Takes the settings of one file, and gives what is wrong with it.
+    fn read(&mut self, text: &str) -> Vec<String> {
+        let mut problems = Vec::new();
+        for setting in Settings::parse(text).iter() {
+            problems.extend(self.set(&setting.key.to_lowercase(), bare(&setting.value)).err());
+        }
+        for line in text.lines().map(bare).filter(|line| !line.is_empty() && !line.contains('=')) {
+            let problem = format!("`{}` is not a `key=value` line", clip(line, 60));
+            let is_on_writes = line.to_lowercase().contains("write");
+            problems.push(if is_on_writes { self.doubt_writes(&problem) } else { problem });
+        }
+        problems
+    }
+
+    /// Whatever was meant, `review` loses nothing and writes nothing unasked.
+    fn doubt_writes(&mut self, problem: &str) -> String {
+        self.writes = Writes::Review;
+        format!("{problem}, so `writes` counts as `review`")
+    }
+
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         match (key, parse_switch(value)) {
             ("hold_commands", Some(is_on)) => self.holds_commands = is_on,
             ("hold_commands", None) => return Err(format!("`{key}` must be `on` or `off`")),
             ("writes", Some(true)) => self.writes = Writes::On,
             ("writes", Some(false)) => self.writes = Writes::Off,
-            ("writes", None) => {
-                // Whatever was meant, this loses nothing and writes nothing unasked.
-                self.writes = Writes::Review;
-                if !value.eq_ignore_ascii_case("review") {
-                    return Err(format!(
-                        "`{key}` must be `on`, `review` or `off`, and counts as `review`"
-                    ));
-                }
+            ("writes", None) if value.eq_ignore_ascii_case("review") => {
+                self.writes = Writes::Review
+            }
+            _ if key.contains("write") => {
+                return Err(
+                    self.doubt_writes("the line must be `writes=` with `on`, `review` or `off`")
+                );
             }
             _ => {
                 let keys = PERSONAL_KEYS.join("` and `");
@@ -64,17 +83,14 @@ impl Site {
         let mut personal = Personal::default();
         // The project's file comes last, and so wins.
         for file in self.personal_files(&mut personal.problems) {
-            let text = read_text(&file).unwrap_or_else(|error| {
-                personal.problems.push(error.to_string());
-                None
-            });
-            for setting in Settings::parse(text.unwrap_or_default().as_str()).iter() {
-                if let Err(problem) =
-                    personal.set(&setting.key.to_lowercase(), bare(&setting.value))
-                {
-                    personal.problems.push(format!("{}: {problem}", file.display()));
+            let problems = match read_text(&file) {
+                Ok(text) => personal.read(text.unwrap_or_default().as_str()),
+                Err(Error::Unreadable { reason, .. }) if file.is_file() => {
+                    vec![personal.doubt_writes(&format!("it cannot be read ({reason})"))]
                 }
-            }
+                Err(error) => vec![error.to_string()],
+            };
+            personal.problems.extend(problems.iter().map(|it| format!("{}: {it}", file.display())));
         }
         personal
     }
@@ -87,8 +103,15 @@ impl Site {
 
     fn personal_files(&self, problems: &mut Vec<String>) -> Vec<PathBuf> {
         let mut files = vec![self.environment.config_home.join("floppy/config")];
+        let mut owners = vec![self.project.clone()];
+        if self.layout().is_plain() {
+            // `--dir` can name the memory of a project from outside it.
+            owners.push(Project::around(self.dir()));
+            owners.dedup();
+        }
         // Git does not copy the file into a linked work tree, so the main one's holds there too.
-        let mut projects = vec![Project::around(self.project.main_root()), self.project.clone()];
+        let with_main = |project: Project| [Project::around(project.main_root()), project];
+        let mut projects: Vec<Project> = owners.into_iter().flat_map(with_main).collect();
         projects.dedup();
         for project in projects {
             let local = project.root().join(LOCAL_FILE);

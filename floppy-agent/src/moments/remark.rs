@@ -156,7 +156,7 @@ impl Remarks {
         let mut statements = Vec::new();
         for (position, (sentence, cues)) in heard.sentences.iter().enumerate() {
             let signs = signs(sentence, *cues, position, setting);
-            statements.push(Statement { text: sentence.text.clone(), signs });
+            statements.push(Statement { text: sentence.with_code(), signs });
         }
         let mut answers = None;
         if !heard.is_agents() && heard.length() <= TERSE_CHARS {

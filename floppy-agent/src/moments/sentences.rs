@@ -1,10 +1,13 @@
 //! Cuts a turn into sentences.
 
-use floppy_model::{BlockKind, Markdown, Splice, one_line, splice};
+use std::ops::Range;
+
+use floppy_model::{BlockKind, Markdown, one_line};
 use floppy_text::{is_unspaced, mask_secrets};
 
 /// No more of a turn is weighed. What is longer is a pasted log.
 const TURN_BYTES_MAX: usize = 20_000;
+const CODE_BYTES_MAX: usize = 100;
 
 /// What a sentence stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,9 +22,16 @@ pub(super) struct Sentence {
     /// On one line, without the marker of a heading or a list item.
     pub(super) text: String,
     pub(super) place: Place,
+    /// What stands for the fenced code after it. It is shown with the sentence, and not weighed.
+    code: String,
 }
 
 impl Sentence {
+    /// The text as it is offered.
+    pub(super) fn with_code(&self) -> String {
+        format!("{}{}", self.text, self.code)
+    }
+
     /// Its length, where a character of a script without spaces counts as a short word.
     pub(super) fn length(&self) -> usize {
         self.text.chars().map(|c| if is_unspaced(c) { 3 } else { 1 }).sum()
@@ -53,11 +63,33 @@ fn is_in_word(c: char) -> bool {
     c.is_alphabetic() || "'-".contains(c)
 }
 
-/// The prose of a turn, with secrets masked and without fenced code.
+/// The prose of a turn, with secrets masked.
 pub(super) fn sentences(turn: &str) -> Vec<Sentence> {
     // Masked before it is cut, since half of a secret no longer looks like one.
     let masked = mask_secrets(&turn[..turn.floor_char_boundary(TURN_BYTES_MAX * 2)]);
-    cut(&without_fenced_code(&masked[..masked.floor_char_boundary(TURN_BYTES_MAX)]))
+    let text = &masked[..masked.floor_char_boundary(TURN_BYTES_MAX)];
+    let mut sentences = Vec::new();
+    let mut prose_start = 0;
+    for fence in fences(text) {
+        sentences.extend(cut(text.get(prose_start..fence.start).unwrap_or_default()));
+        if let Some(last) = sentences.last_mut().filter(|last| last.code.is_empty()) {
+            last.code = stand_in(text.get(fence.clone()).unwrap_or_default());
+        }
+        prose_start = fence.end;
+    }
+    sentences.extend(cut(text.get(prose_start..).unwrap_or_default()));
+    sentences
+}
+
+/// One short line of code is often the fact itself. Of anything longer only a mark is left.
+fn stand_in(fenced: &str) -> String {
+    let lines = fenced.lines().map(str::trim);
+    let code = lines
+        .filter(|line| !line.is_empty() && !line.starts_with("```") && !line.starts_with("~~~"));
+    match code.collect::<Vec<_>>()[..] {
+        [line] if line.len() <= CODE_BYTES_MAX => format!(" `{}`", one_line(line)),
+        _ => " […]".to_owned(),
+    }
 }
 
 /// Every sentence of a text, and each line of its code.
@@ -70,7 +102,7 @@ fn cut(text: &str) -> Vec<Sentence> {
     for line in text.split(['\n', '\r']) {
         let (place, line) = without_marker(line.trim());
         for part in parts(line).into_iter().filter(|part| part.contains(char::is_alphabetic)) {
-            sentences.push(Sentence { text: one_line(part), place });
+            sentences.push(Sentence { text: one_line(part), place, code: String::new() });
         }
     }
     sentences
@@ -112,7 +144,7 @@ fn parts(line: &str) -> Vec<&str> {
     parts
 }
 
-fn without_fenced_code(text: &str) -> String {
+fn fences(text: &str) -> Vec<Range<usize>> {
     let markdown = Markdown::parse(text);
     let mut fences = Vec::new();
     let mut prose_start = 0;
@@ -120,11 +152,11 @@ fn without_fenced_code(text: &str) -> String {
         // People open a fence in the middle of a line. What they meant to close it then opens one.
         let before = text.get(prose_start..block.span().start).unwrap_or_default();
         if !(block.is_unclosed() && before.contains("```")) {
-            fences.push(Splice::new(block.span(), ""));
+            fences.push(block.span());
         }
         prose_start = block.span().end;
     }
-    splice(text, fences)
+    fences
 }
 
 #[cfg(test)]
@@ -138,6 +170,14 @@ mod tests {
         for fenced in ["```\nlet a\n```", "~~~\nlet a\n~~~", "````\n```\nlet a\n````"] {
             assert_eq!(sentences(&format!("Before.\n{fenced}\nAfter.")), ["Before.", "After."]);
         }
+    }
+
+    #[test]
+    fn a_short_command_is_shown_with_its_sentence_and_longer_code_leaves_a_mark() {
+        let found =
+            super::sentences("Never run\n```sh\nnpm i\n```\nRun this:\n```\ncd a\npnpm i\n```");
+        let shown: Vec<String> = found.iter().map(super::Sentence::with_code).collect();
+        assert_eq!(shown, ["Never run `npm i`", "Run this: […]"]);
     }
 
     #[test]

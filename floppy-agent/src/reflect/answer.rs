@@ -35,6 +35,7 @@ pub(super) struct Correction {
     pub(super) note: String,
     pub(super) description: Option<String>,
     pub(super) body: Option<String>,
+    pub(super) evidence: Option<String>,
     #[serde(flatten)]
     pub(super) ground: Ground,
 }

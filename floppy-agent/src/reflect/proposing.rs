@@ -82,7 +82,7 @@ impl Checker<'_> {
         let mut editor = Editor::new(self.memory);
         let path = editor.add(&draft).map_err(|error| error.to_string())?;
         let title = format!("add {}: {}", path.stem(), new.description);
-        grounded(&title, &editor, &new.ground)
+        self.grounded(&title, &editor, &new.ground)
     }
 
     fn correction(&self, correction: Correction) -> Result<Item, String> {
@@ -97,11 +97,18 @@ impl Checker<'_> {
         (revision.fields.description, revision.body) =
             texts(correction.description, correction.body)?;
         revision.fields.source = Some(correction.ground.source.trim().to_owned());
+        // What was measured was the old claim.
+        revision.fields.evidence =
+            Some(parsed("evidence", correction.evidence)?.unwrap_or_default());
         revision.fields.as_of = note.as_of().max(Some(date));
         let mut editor = Editor::new(self.memory);
         editor.revise(note.path(), &revision).map_err(|error| error.to_string())?;
         let description = revision.fields.description.as_deref().unwrap_or(note.summary());
-        grounded(&format!("correct {}: {description}", note.slug()), &editor, &correction.ground)
+        self.grounded(
+            &format!("correct {}: {description}", note.slug()),
+            &editor,
+            &correction.ground,
+        )
     }
 
     fn merge(&self, merge: Merge) -> Result<Item, String> {
@@ -111,6 +118,18 @@ impl Checker<'_> {
         };
         let (description, body) = texts(merge.description, merge.body)?;
         Ok(Item::of_proposal(Origin::Reflect, proposal, description, body))
+    }
+
+    fn grounded(&self, title: &str, editor: &Editor, ground: &Ground) -> Result<Item, String> {
+        if editor.plan().is_empty() {
+            return Err("the memory has it already".to_owned());
+        }
+        let source = ground.source.trim();
+        let mut item = Item::of_plan(Origin::Reflect, title, editor.plan(), self.memory);
+        item.reason =
+            Some(format!("{source} says “{}”", clip(&one_line(&ground.quote), QUOTE_CHARS_SHOWN)));
+        item.source = Some(source.to_owned());
+        Ok(item)
     }
 
     /// The date of the session, if the quote is in the turn that the source names.
@@ -133,18 +152,6 @@ impl Checker<'_> {
 /// Models drop markdown's marks and straighten quotes as they copy.
 fn comparable(text: &str) -> String {
     one_line(&text.replace(['*', '`'], "").replace(['’', '‘'], "'").replace(['“', '”'], "\""))
-}
-
-fn grounded(title: &str, editor: &Editor, ground: &Ground) -> Result<Item, String> {
-    if editor.plan().is_empty() {
-        return Err("the memory has it already".to_owned());
-    }
-    let source = ground.source.trim();
-    let mut item = Item::of_plan(Origin::Reflect, title, editor.plan());
-    item.reason =
-        Some(format!("{source} says “{}”", clip(&one_line(&ground.quote), QUOTE_CHARS_SHOWN)));
-    item.source = Some(source.to_owned());
-    Ok(item)
 }
 
 /// The description and the body, without those that are blank. One must be left.

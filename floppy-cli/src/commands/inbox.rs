@@ -2,7 +2,7 @@
 
 use floppy_edit::Revision;
 use floppy_ops::pending::Inbox;
-use floppy_ops::tend::inbox::{self, Answer, Diffs, Verdict};
+use floppy_ops::tend::inbox::{self, Answer, Diffs, Shown, Verdict};
 use floppy_ops::{Failure, Session};
 
 use crate::input;
@@ -115,16 +115,19 @@ fn edit_in_editor(session: &Session, id: &str) -> Result<Diffs, Failure> {
 }
 
 fn ask_about_all(session: &Session) -> Result<Vec<Answer>, Failure> {
+    let items = inbox::items(session)?;
+    if !items.is_empty() {
+        say(&"Your answers apply together, after the last item or at `q`. Ctrl-C drops them.");
+    }
     let mut answers = Vec::new();
-    for item in inbox::items(session)? {
+    for item in items {
         let id = item.id.clone();
         loop {
             let shown = inbox::show(session, std::slice::from_ref(&id))?;
             say(&format!("\n{shown}"));
-            let is_current = shown.items.iter().all(|shown| shown.stale.is_none());
             let offer = Offer {
-                approve: is_current.then_some("approve"),
-                edit: is_current.then_some("edit"),
+                approve: shown.items.iter().all(Shown::is_ready).then_some("approve"),
+                edit: shown.items.iter().all(Shown::is_current).then_some("edit"),
                 keeps_reason: item.is_proposal(),
             };
             match review::ask(offer) {

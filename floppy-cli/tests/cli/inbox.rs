@@ -45,6 +45,7 @@ fn an_agents_writes_wait_outside_git_and_apply_in_any_order() {
 
     sandbox.ok(&["inbox", "approve", &second, "--dry-run"]).says("nothing was written");
     sandbox.ok(&["inbox", "approve", &second, &other_section]).says("2 approved");
+    assert_eq!(held(&sandbox, &["add", "port", "-d", "Staging listens on 5433"]), first);
     sandbox.ok(&["inbox", "approve", "--all"]).says("created port.md");
     sandbox.ok(&["lint"]).says("no problems");
     sandbox.ok(&["now"]).says("On the gateway.").says("Ship the exporter.");
@@ -75,7 +76,7 @@ fn an_item_whose_note_has_changed_is_refused_and_keeps_its_text() {
 fn two_texts_for_one_section_are_not_merged() {
     let sandbox = under_review();
     held(&sandbox, &["now", "set", "Next", "Ship the exporter."]);
-    held(&sandbox, &["now", "set", "Next", "Ship nothing."]);
+    sandbox.ok(&["now", "set", "Next", "Ship nothing."]).complains("only one of");
     sandbox.run(&["inbox", "approve", "--all"]).exits(1).says("1 approved");
     sandbox.ok(&["now"]).says("Ship the exporter.").never_says("<<<").never_says("nothing");
 }
@@ -85,6 +86,7 @@ fn an_edited_item_goes_on_waiting_and_its_pointer_follows() {
     let sandbox = under_review();
     let id = held(&sandbox, &["add", "port", "-d", "Staging listens on 5433"]);
     sandbox.ok(&["inbox", "edit", &id, "-d", "Staging listens on 6543"]).says("[edited]");
+    sandbox.ok(&["inbox"]).says("6543");
     let secret = format!("Log in with {}", token());
     sandbox.run(&["inbox", "edit", &id, "--body", &secret]).exits(1).complains("holds a secret");
     sandbox.run(&["inbox", "edit", &id]).exits(2).complains("needs a terminal");
@@ -160,7 +162,48 @@ fn the_setting_is_the_persons_and_holds_in_each_work_tree() {
         .at(sandbox.top.join("second"))
         .ok(&["add", "a", "-d", "A"])
         .says("Not written yet")
-        .complains("must be `on`, `review` or `off`");
+        .complains("`on`, `review` or `off`");
+
+    sandbox.write(SETTINGS, "writes=off\n");
+    let from_outside =
+        ["add", "b", "-d", "B", "--dir", &format!("{}/{MEMORY}", sandbox.dir.display())];
+    sandbox.at(&sandbox.home).run(&from_outside).exits(1).complains("read-only");
+}
+
+#[test]
+fn a_setting_that_is_not_understood_lets_no_write_through() {
+    let sandbox = with_memory("");
+    let texts: [&[u8]; 4] =
+        [b"writes: off", b"export writes=off", b"write=off", b"# caf\xe9\nwrites=off"];
+    for text in texts {
+        sandbox.write(SETTINGS, text);
+        sandbox
+            .ok(&["add", "a", "-d", "A"])
+            .says("Not written yet")
+            .complains("counts as `review`");
+    }
+}
+
+#[test]
+fn a_move_is_refused_once_another_note_links_to_its_note() {
+    let sandbox = under_review();
+    let moving = held(&sandbox, &["mv", "retries", "retry-limit"]);
+    let linking = held(&sandbox, &["add", "later", "-d", "Later", "--body", "See [[retries]]."]);
+    sandbox.run(&["inbox", "approve", &linking, &moving]).exits(1).says("`later.md` links to");
+    sandbox.ok(&["lint"]).says("no problems");
+}
+
+#[test]
+fn a_rewrite_that_has_no_text_gets_one_in_the_inbox() {
+    let sandbox = with_memory("");
+    sandbox.write("db.rs", "const PORT: u16 = 5433;\n");
+    sandbox.ok(&["add", "port", "-d", "Staging listens on 5433", "--cite", "db.rs"]);
+    sandbox.write("db.rs", "const PORT: u16 = 6543;\n").ok(&["consolidate", "--inbox"]);
+    let id = waiting(&sandbox).remove(0);
+    sandbox.ok(&["inbox", "show", &id]).says("needs a new text").never_says("stale");
+    sandbox.ok(&["inbox", "edit", &id, "-d", "Staging listens on 6543"]);
+    sandbox.ok(&["inbox", "approve", &id]);
+    sandbox.ok(&["show", "port"]).says("6543");
 }
 
 #[test]
@@ -197,7 +240,8 @@ fn a_loose_fact_is_answered_in_the_inbox_or_in_its_review_file() {
     let is_kept = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).contains(&token());
     assert!(!sandbox.snapshot(&sandbox.home).values().any(is_kept));
     let ids = waiting(&sandbox);
-    sandbox.ok(&["inbox", "approve", &ids[0]]).says("created billing-runs-on-postgres.md");
+    sandbox.ok(&["inbox", "edit", &ids[0], "-d", "Billing runs on MySQL"]).never_says("Postgres");
+    sandbox.ok(&["inbox", "approve", &ids[0]]).says("created billing-runs-on-mysql.md");
 
     let answered =
         sandbox.read("../review.toml").replacen("decision = \"\"", "decision = \"decline\"", 2);

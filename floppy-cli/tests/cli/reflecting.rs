@@ -56,6 +56,7 @@ fn is_unreviewed(sandbox: &Sandbox) -> bool {
 #[test]
 fn notes_corrections_and_merged_texts_go_to_the_inbox_and_no_further() {
     let sandbox = after_a_day(with_twins());
+    sandbox.ok(&["edit", "retries", "--evidence", "measured"]);
     let before = sandbox.snapshot(MEMORY);
     let proposal = sandbox.json(&["consolidate"])["proposals"][0]["id"].clone();
     let answer = json!({
@@ -77,6 +78,7 @@ fn notes_corrections_and_merged_texts_go_to_the_inbox_and_no_further() {
     sandbox.ok(&["inbox", "approve", "--all"]).says("3 approved");
     sandbox.ok(&["show", "proxy-chunks", "--source"]).says(TRAP);
     sandbox.ok(&["show", "retries", "disk-for-cache"]).says("Five tries.").says("One text.");
+    assert_eq!(sandbox.json(&["show", "retries"])["notes"][0]["evidence"], "read");
     sandbox.ok(&["lint"]).says("no problems");
     sandbox.ok(&["undo"]);
     assert_eq!(sandbox.snapshot(MEMORY), before);

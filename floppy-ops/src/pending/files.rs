@@ -1,15 +1,20 @@
 //! A plan that is kept for later, and fitted then to the files as they have become.
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 
 use floppy_edit::{Editor, merge_versions};
 use floppy_index::Tree;
-use floppy_model::{INDEX_FILE, Location, Memory, Plan, Role, Text};
+use floppy_model::{INDEX_FILE, Location, Memory, Plan, RelPath, Role, Text};
 use floppy_repo::Site;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Files(Vec<File>);
+pub(crate) struct Files {
+    files: Vec<File>,
+    /// The notes that linked to one which it moves or removes.
+    linking: BTreeSet<RelPath>,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct File {
@@ -41,20 +46,31 @@ impl Content {
 }
 
 impl Files {
-    pub(crate) fn of(plan: &Plan) -> Self {
+    /// `memory` is what `plan` was made for.
+    pub(crate) fn of(plan: &Plan, memory: &Memory) -> Self {
         let files = plan.changes().map(|change| File {
             location: change.location().clone(),
             before: change.before().map(Content::of),
             after: change.after().map(Content::of),
             moved_from: change.moved_from().cloned(),
         });
-        Self(files.collect())
+        Self { files: files.collect(), linking: linking(plan, memory) }
+    }
+
+    /// What tells it from another change: its notes, since its indexes depend on when it was planned.
+    pub(super) fn identity(&self, memory: &Memory) -> String {
+        let is_note = |file: &&File| {
+            file.location.in_memory().is_some_and(|path| memory.layout().role(path) == Role::Note)
+        };
+        let notes: Vec<&File> = self.files.iter().filter(is_note).collect();
+        let telling = if notes.is_empty() { self.files.iter().collect() } else { notes };
+        serde_json::to_string(&telling).unwrap_or_default()
     }
 
     /// The plan as it was made.
     pub(crate) fn as_planned(&self) -> Plan {
         let mut plan = Plan::new();
-        for File { location, before, after, .. } in &self.0 {
+        for File { location, before, after, .. } in &self.files {
             let [before, after] = [before, after].map(|it| it.as_ref().map(Content::bytes));
             plan.change(location.clone(), before, after);
         }
@@ -66,8 +82,14 @@ impl Files {
     /// A note must be as it was. An index or a status file changes with every write, so it is merged.
     pub(super) fn fitted(&self, site: &Site, editor: &Editor) -> Result<Plan, String> {
         let mut plan = Plan::new();
-        for File { location, before, after, .. } in &self.0 {
+        for File { location, before, after, .. } in &self.files {
             let [before, after] = [before, after].map(|it| it.as_ref().map(Content::bytes));
+            // Its path would count from wherever the command is run.
+            if site.layout().is_plain() && location.in_memory().is_none() {
+                return Err(format!(
+                    "`{location}` is outside the folder, so answer it without `--dir`"
+                ));
+            }
             let current = current(site, editor, location)?;
             if current == before {
                 plan.change(location.clone(), current, after);
@@ -77,17 +99,33 @@ impl Files {
                 plan.change(location.clone(), current, Some(merged));
             }
         }
+        if let Some(new) = linking(&plan, editor.memory()).difference(&self.linking).next() {
+            return Err(format!(
+                "`{new}` links to a note that this moves or removes, and did not then"
+            ));
+        }
         Ok(self.with_moves(plan))
     }
 
     fn with_moves(&self, mut plan: Plan) -> Plan {
-        for file in &self.0 {
+        for file in &self.files {
             if let Some(from) = &file.moved_from {
                 plan.mark_moved(from.clone(), &file.location);
             }
         }
         plan
     }
+}
+
+/// The notes of `memory` that link to a file which `plan` deletes.
+fn linking(plan: &Plan, memory: &Memory) -> BTreeSet<RelPath> {
+    let deleted = plan.changes().filter(|change| change.after().is_none());
+    let mut notes = BTreeSet::new();
+    for path in deleted.filter_map(|change| change.location().in_memory()) {
+        notes.extend(memory.link_graph().backlinks(path).into_iter().cloned());
+    }
+    notes.retain(|path| memory.note(path.as_str()).is_some());
+    notes
 }
 
 fn current(site: &Site, editor: &Editor, location: &Location) -> Result<Option<Vec<u8>>, String> {

@@ -100,10 +100,10 @@ impl Proposed {
 }
 
 impl Item {
-    /// A write that is planned in full.
-    pub fn of_plan(origin: Origin, title: &str, plan: &Plan) -> Self {
-        let files = Files::of(plan);
-        let id = short_id(&serde_json::to_string(&files).unwrap_or_default());
+    /// A write that is planned in full, for `memory`.
+    pub fn of_plan(origin: Origin, title: &str, plan: &Plan, memory: &Memory) -> Self {
+        let files = Files::of(plan, memory);
+        let id = short_id(&files.identity(memory));
         Self::new(id, origin, title, Change::Files(files))
     }
 
@@ -140,6 +140,24 @@ impl Item {
         matches!(self.change, Change::Proposal(_))
     }
 
+    /// The note that it would rewrite, if nobody has written the new text yet.
+    pub(crate) fn unwritten_note(&self) -> Option<&RelPath> {
+        let Change::Proposal(proposed) = &self.change else { return None };
+        let is_unwritten = proposed.kind == Kind::Rewrite && !self.has_text();
+        proposed.notes.first().filter(|_| is_unwritten)
+    }
+
+    /// Whether it cannot be applied without that text. With a second note, it marks the first as superseded.
+    pub fn needs_text(&self) -> bool {
+        let is_alone =
+            matches!(&self.change, Change::Proposal(proposed) if proposed.notes.len() == 1);
+        is_alone && self.unwritten_note().is_some()
+    }
+
+    pub(crate) fn set_title(&mut self, title: &str) {
+        self.title = one_safe_line(title);
+    }
+
     /// The text that was written for a proposal.
     pub(crate) fn written_text(&self) -> Option<String> {
         let Change::Proposal(Proposed { description, body, .. }) = &self.change else {
@@ -151,10 +169,14 @@ impl Item {
     }
 
     fn new(id: String, origin: Origin, title: &str, change: Change) -> Self {
-        let title = clip(&one_line(&mask_secrets(title)), TITLE_CHARS).into_owned();
+        let title = one_safe_line(title);
         let time = Timestamp::now();
         Self { id, origin, title, reason: None, source: None, time, change, edited: None }
     }
+}
+
+fn one_safe_line(title: &str) -> String {
+    clip(&one_line(&mask_secrets(title)), TITLE_CHARS).into_owned()
 }
 
 /// As long as a proposal's id.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use floppy_consolidate::{Decision, Verdict};
 use floppy_edit::Editor;
 use floppy_import::{Fact, Source};
-use floppy_model::Date;
+use floppy_model::{Date, Memory};
 use floppy_repo::Site;
 use serde::Serialize;
 
@@ -34,6 +34,14 @@ impl Item {
         }
         let Change::Proposal(proposed) = &self.change else { return None };
         proposed.staleness(editor.memory())
+    }
+
+    /// Whether it could still be applied after `other`. Only planned writes are compared.
+    pub(crate) fn can_follow(&self, other: &Item, site: &Site, memory: &Memory) -> bool {
+        let mut editor = Editor::new(memory);
+        let first = other.files().and_then(|files| files.fitted(site, &editor).ok());
+        first.is_none_or(|plan| editor.apply(plan).is_err())
+            || self.staleness(site, &editor).is_none()
     }
 }
 

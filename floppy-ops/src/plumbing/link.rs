@@ -1,6 +1,6 @@
 //! `link`.
 
-use floppy_repo::{HostLink, HostSetting};
+use floppy_repo::{HostLink, HostSetting, Writes};
 
 use super::store::Wired;
 use crate::{Failure, Session};
@@ -9,6 +9,12 @@ use crate::{Failure, Session};
 pub fn link(session: &Session) -> Result<Wired, Failure> {
     let mut wired = Wired::default();
     let site = session.floppy_site("link")?;
+    session.refuse_if_read_only(site)?;
+    if site.personal().writes == Writes::Review {
+        session.notice(
+            "Claude Code writes its auto-memory itself, so those notes do not wait in the inbox",
+        );
+    }
     let setting = site.host_setting()?;
     for link in site.host_links() {
         if !needs_link(&link, &mut wired) {

@@ -111,7 +111,7 @@ fn record_of_decline(
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Refused { id, reason } in &self.refused {
-            writeln!(f, "refused {id}: {reason}; it stays in the inbox until it is declined")?;
+            writeln!(f, "refused {id}: {reason}; it stays in the inbox")?;
         }
         writeln!(f, "{} approved, {} declined.", self.approved.len(), self.declined.len())
     }

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use floppy_edit::{EditError, Editor, Revision};
-use floppy_model::{ChangeKind, Location, Plan, Role, Text};
+use floppy_model::{ChangeKind, Location, Memory, Plan, Role, Text};
 use floppy_repo::Error;
 
 use super::{Diffs, Shown, find, staged};
-use crate::pending::{Files, Inbox, Item};
+use crate::pending::{Change, Files, Inbox, Item};
 use crate::transaction::refuse_new_secret;
 use crate::{Failure, Session};
 
@@ -15,7 +15,7 @@ use crate::{Failure, Session};
 pub fn check_out(session: &Session, id: &str) -> Result<PathBuf, Failure> {
     let item = find(session, id)?;
     let snapshot = session.snapshot()?;
-    let (_, text) = subject(&staged(session, snapshot.memory(), &item)?, &item)?;
+    let (_, _, text) = opened(session, snapshot.memory(), &item)?;
     let file = session.site()?.state_dir()?.join(format!("draft-{}.md", item.id));
     std::fs::write(&file, text.as_str()).map_err(|source| {
         Error::Io { action: "write", path: file.clone(), source }
@@ -26,7 +26,7 @@ pub fn check_out(session: &Session, id: &str) -> Result<PathBuf, Failure> {
 
 /// Makes the edited copy the item's text. A refused draft is kept.
 pub fn check_in(session: &Session, id: &str, file: &Path) -> Result<Diffs, Failure> {
-    let saved = change(session, id, |editor, location, old| {
+    let saved = change(session, find(session, id)?, |editor, location, old| {
         let draft = floppy_repo::read_text(file)?.unwrap_or_default();
         if draft.as_str().trim().is_empty() {
             return Err(EditError::Empty("draft").into());
@@ -49,7 +49,14 @@ pub fn check_in(session: &Session, id: &str, file: &Path) -> Result<Diffs, Failu
 
 /// Revises the note that an item would write.
 pub fn revise(session: &Session, id: &str, revision: &Revision) -> Result<Diffs, Failure> {
-    change(session, id, |editor, location, _| {
+    let mut item = find(session, id)?;
+    // A loose fact is named after its words, so it is given the new ones before it becomes a note.
+    if let (Change::Fact { fact, .. }, Some(text)) =
+        (&mut item.change, &revision.fields.description)
+    {
+        fact.reword(text);
+    }
+    change(session, item, |editor, location, _| {
         match location.in_memory().filter(|path| editor.memory().note(path.as_str()).is_some()) {
             Some(path) => Ok(editor.revise(path, revision)?),
             None => Err(Failure::usage(
@@ -62,21 +69,40 @@ pub fn revise(session: &Session, id: &str, revision: &Revision) -> Result<Diffs,
 
 fn change(
     session: &Session,
-    id: &str,
+    mut item: Item,
     step: impl FnOnce(&mut Editor, &Location, &Text) -> Result<(), Failure>,
 ) -> Result<Diffs, Failure> {
-    let mut item = find(session, id)?;
     let snapshot = session.snapshot()?;
-    let mut editor = staged(session, snapshot.memory(), &item)?;
-    let (location, text) = subject(&editor, &item)?;
+    let (mut editor, location, text) = opened(session, snapshot.memory(), &item)?;
     step(&mut editor, &location, &text)?;
     refuse_new_secret(editor.plan())?;
-    item.edited = Some(Files::of(editor.plan()));
+    item.edited = Some(Files::of(editor.plan(), snapshot.memory()));
+    if let Some(note) = location.in_memory().and_then(|path| editor.memory().note(path.as_str())) {
+        let verb = item.title.split([' ', ':']).next().unwrap_or_default().to_owned();
+        item.set_title(&format!("{verb} {}: {}", note.slug(), note.summary()));
+    }
     if !session.is_dry_run() {
         Inbox::of(session.site()?).replace(&item)?;
     }
     let diff = editor.plan().diff(|text| floppy_text::mask_secrets(text).into_owned());
     Ok(Diffs { items: vec![Shown::new(item, None, Some(diff))] })
+}
+
+/// An editor that holds an item's change, and the file to edit with its text.
+fn opened<'m>(
+    session: &Session,
+    memory: &'m Memory,
+    item: &Item,
+) -> Result<(Editor<'m>, Location, Text), Failure> {
+    let untouched = Editor::new(memory);
+    if let Some(note) = item.unwritten_note().and_then(|path| memory.note(path.as_str()))
+        && item.staleness(session.site()?, &untouched).is_none()
+    {
+        return Ok((untouched, note.path().into(), note.text().clone()));
+    }
+    let editor = staged(session, memory, item)?;
+    let (location, text) = subject(&editor, item)?;
+    Ok((editor, location, text))
 }
 
 /// The file that an item is about, and its text afterwards. Other files only follow with links and pointers.

@@ -39,8 +39,10 @@ pub struct Shown {
     reason: Option<String>,
     source: Option<String>,
     edited: bool,
+    /// Whether it is a rewrite that cannot be approved until it is edited.
+    needs_text: bool,
     /// Why it would be refused.
-    pub stale: Option<String>,
+    stale: Option<String>,
     /// What it would change. A list has none.
     diff: Option<String>,
 }
@@ -48,8 +50,19 @@ pub struct Shown {
 impl Shown {
     fn new(item: Item, stale: Option<String>, diff: Option<String>) -> Self {
         let edited = item.edited.is_some();
+        let needs_text = item.needs_text();
         let Item { id, origin, time, title, reason, source, .. } = item;
-        Self { id, origin, time, title, reason, source, edited, stale, diff }
+        Self { id, origin, time, title, reason, source, edited, needs_text, stale, diff }
+    }
+
+    /// Whether its notes are as they were.
+    pub fn is_current(&self) -> bool {
+        self.stale.is_none()
+    }
+
+    /// Whether it can be approved as it is.
+    pub fn is_ready(&self) -> bool {
+        self.is_current() && !self.needs_text
     }
 
     fn line(&self) -> String {
@@ -99,6 +112,9 @@ pub fn show(session: &Session, ids: &[String]) -> Result<Diffs, Failure> {
     for item in chosen {
         let (plan, stale) = match staged(session, snapshot.memory(), &item) {
             Ok(editor) => (Some(editor.into_plan()), None),
+            Err(_) if item.needs_text() => {
+                (None, item.staleness(session.site()?, &Editor::new(snapshot.memory())))
+            }
             // What it was to write is shown all the same, so that its text is not lost.
             Err(failure) => (item.files().map(|files| files.as_planned()), Some(failure.message)),
         };
@@ -171,6 +187,9 @@ impl fmt::Display for Shown {
         }
         if let Some(stale) = &self.stale {
             writeln!(f, "It cannot be approved: {stale}")?;
+        }
+        if self.needs_text {
+            writeln!(f, "It needs a new text, which `inbox edit {}` gives it.", self.id)?;
         }
         match self.diff.as_deref() {
             Some("") => writeln!(f, "The memory has this already."),
