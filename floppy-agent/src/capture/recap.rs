@@ -33,7 +33,7 @@ pub(crate) fn dropped_moments(
     let workspace = session.workspace().ok()?;
     let transcript = own.transcript(session.environment())?;
     let reviewed = Ledger::of(workspace.site()).get(&transcript).reviewed_lines();
-    let part = Stretch { after_line: handed.max(reviewed), bytes_max: DROPPED_BYTES };
+    let part = Stretch { after_line: handed.max(reviewed), tail: Some(DROPPED_BYTES) };
     let scan = scan(&transcript, part, DROPPED_MOMENTS)
         .inspect_err(|error| tracing::debug!(%error, "the transcript was not read"))
         .ok()?;
@@ -54,7 +54,7 @@ pub(crate) fn best_unreviewed(
     waiting.sort_by_cached_key(|entry| Reverse(entry.transcript.modified()));
     let mut moments = Vec::new();
     for entry in waiting.iter().take(NEWEST).take_while(|_| Instant::now() < deadline) {
-        let part = Stretch { after_line: entry.reviewed_lines(), bytes_max: NEWEST_BYTES };
+        let part = Stretch { after_line: entry.reviewed_lines(), tail: Some(NEWEST_BYTES) };
         match scan(&entry.transcript, part, 1) {
             Ok(scan) => moments.extend(scan.moments),
             Err(error) => tracing::debug!(%error, "a transcript was not read"),

@@ -1,30 +1,35 @@
 //! One pass over a transcript, which keeps only its best moments.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use floppy_model::count;
 use floppy_ops::Session;
 
-use crate::moments::{Moment, Pool, Remarks, Weights};
-use crate::transcript::{Error, LINE_BYTES_MAX, Reading, Transcript};
+use crate::moments::{Moment, Pool, Remarks, TURN_BYTES_MAX, Weights};
+use crate::transcript::{Error, LINE_BYTES_MAX, Reading, Transcript, Turn};
 
 /// The part of a transcript that is weighed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stretch {
     pub(super) after_line: usize,
-    /// Counted back from the end.
-    pub(super) bytes_max: u64,
+    /// Only this many bytes of its end, if time is short.
+    pub(super) tail: Option<u64>,
 }
 
 impl Stretch {
     pub(super) fn after(line: usize) -> Self {
-        Self { after_line: line, bytes_max: u64::MAX }
+        Self { after_line: line, tail: None }
     }
 }
 
+/// Weighing a byte takes many times as long as reading it, so no more of a tail is weighed than one
+/// byte in this many. In a real transcript the rest is tool traffic.
+const SPEECH_SHARE: u64 = 16;
+
 pub(super) struct Scan {
     pub(super) reading: Reading,
-    /// How many turns were weighed.
+    /// How many turns were read.
     pub(super) turns: usize,
     pub(super) moments: Vec<Moment>,
 }
@@ -37,19 +42,39 @@ pub(super) fn scan(transcript: &Transcript, part: Stretch, wanted: usize) -> Res
     let mut weigh = |turn| {
         pool.extend(remarks.hear(turn).map(|remark| Moment::of(&remark, &Weights::FITTED)));
     };
-    let reading = transcript.read_end(part.bytes_max, |turn| {
-        if turn.line > part.after_line {
-            turns += 1;
+    let mut last_turns: VecDeque<Turn> = VecDeque::new();
+    let mut held_bytes = 0;
+    let reading = transcript.read_end(part.tail.unwrap_or(u64::MAX), |turn| {
+        if turn.line <= part.after_line {
+            return ControlFlow::Continue(());
+        }
+        turns += 1;
+        let Some(tail) = part.tail else {
             weigh(Some(turn));
+            return ControlFlow::Continue(());
+        };
+        held_bytes += weighed_bytes(&turn);
+        last_turns.push_back(turn);
+        while held_bytes > tail / SPEECH_SHARE
+            && let Some(oldest) = last_turns.pop_front()
+        {
+            held_bytes -= weighed_bytes(&oldest);
         }
         ControlFlow::Continue(())
     })?;
+    for turn in last_turns {
+        weigh(Some(turn));
+    }
     weigh(None);
     let mut moments = pool.into_moments();
     for moment in &mut moments {
         moment.source_start = transcript.source_start(&reading);
     }
     Ok(Scan { reading, turns, moments })
+}
+
+fn weighed_bytes(turn: &Turn) -> u64 {
+    turn.text.len().min(TURN_BYTES_MAX) as u64
 }
 
 /// Names the lines that could not be read.

@@ -15,11 +15,8 @@ use super::choice;
 use super::ledger::{Entry, Ledger, Position};
 use super::scan::{Stretch, notice_skipped, scan};
 use super::selection::{Chosen, select};
-use crate::moments::Pool;
+use crate::moments::{Pool, TURN_BYTES_MAX};
 use crate::transcript::{Error, Gauge, Size, Transcript, Turn};
-
-/// Of a longer turn no more is kept.
-const TURN_BYTES_MAX: usize = 20_000;
 
 /// A transcript that has not been read yet.
 pub(crate) struct Waiting {

@@ -47,9 +47,12 @@ impl Hook<'_> {
 
     /// A taste of those transcripts.
     pub(super) fn best_unreviewed(&self) -> Option<String> {
+        if !self.may_quote_transcripts() {
+            return None;
+        }
         let own = self.seen_session();
         let best = capture::best_unreviewed(self.session, own.as_ref(), self.deadline())?;
-        self.may_quote_transcripts().then(|| format!("- For one, {}", quoted(&best)))
+        Some(format!("- The best line is {}", quoted(&best)))
     }
 
     fn may_quote_transcripts(&self) -> bool {

@@ -15,5 +15,5 @@ pub(crate) use lasting::lasting_sentence;
 pub use moment::{Moment, shorten_together};
 pub use ranking::{Picker, Pool};
 pub use remark::{Remark, Remarks, Statement};
-pub(crate) use sentences::all_sentences;
+pub(crate) use sentences::{TURN_BYTES_MAX, all_sentences};
 pub use signs::{SIGN_NAMES, Signs, Weights};

@@ -6,7 +6,7 @@ use floppy_model::{BlockKind, Markdown, one_line};
 use floppy_text::{is_unspaced, mask_secrets};
 
 /// No more of a turn is weighed. What is longer is a pasted log.
-const TURN_BYTES_MAX: usize = 20_000;
+pub(crate) const TURN_BYTES_MAX: usize = 20_000;
 const CODE_BYTES_MAX: usize = 100;
 
 /// What a sentence stands in.
