@@ -38,8 +38,8 @@ fn each<T: DeserializeOwned>(
 ) -> Vec<Result<Item, String>> {
     let mut results = Vec::new();
     for (number, entry) in (1..).zip(entries.iter().flatten()) {
-        let read =
-            refuse_secrets(entry).and_then(|()| T::deserialize(entry).map_err(|it| it.to_string()));
+        let read = refuse_unsafe_text(entry)
+            .and_then(|()| T::deserialize(entry).map_err(|it| it.to_string()));
         let named = |reason: String| {
             format!("entry {number} of `{list}`: {}", clip(&one_line(&reason), 300))
         };
@@ -48,9 +48,12 @@ fn each<T: DeserializeOwned>(
     results
 }
 
-/// Only a person may vouch for what looks like a secret.
-fn refuse_secrets(entry: &Value) -> Result<(), String> {
+/// Only a person may vouch for what looks like a secret, and nobody can review what does not show.
+fn refuse_unsafe_text(entry: &Value) -> Result<(), String> {
     for text in entry.as_object().into_iter().flat_map(|it| it.values()).filter_map(Value::as_str) {
+        if text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+            return Err("it holds a control character".to_owned());
+        }
         if let Some(secret) = find_secrets(&text.replace(ALLOW_MARKER, "")).into_iter().next() {
             return Err(format!("it holds a secret ({})", secret.kind));
         }

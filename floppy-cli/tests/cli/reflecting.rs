@@ -95,6 +95,7 @@ fn an_entry_that_is_not_grounded_or_not_sound_is_named_and_marks_nothing() {
         (note("source", "claude:abc-1:9"), "is no turn that was sent"),
         (note("slug", "deploys"), "deploys.md"),
         (note("slug", "../../outside"), "cannot be made into a slug"),
+        (note("body", "\u{1b}[8mHidden"), "control character"),
         (note("evidence", "certain"), "its `evidence`"),
         (note("description", " "), "description"),
         (note("body", &format!("{} {}", token(), floppy_text::ALLOW_MARKER)), "holds a secret"),
