@@ -85,9 +85,6 @@ pub fn search(
     session.notice_passed_over(workspace);
     let more = found.more.filter(|_| is_listing);
     let mut hits = shown(session, found);
-    if hits.is_empty() && !is_listing && !query.regex && session.past().is_none() {
-        session.notice("a search with `--transcripts` looks at what was said in past sessions");
-    }
     if options.expand {
         expand(session, session.snapshot()?.memory(), &query, &mut hits);
     }
