@@ -52,8 +52,7 @@ impl Written {
     }
 
     fn dry_run(plan: &Plan) -> Self {
-        let diff = plan.diff(|text| mask_secrets(text).into_owned());
-        Self { dry_run: true, diff: Some(diff), ..Self::planned(plan) }
+        Self { dry_run: true, diff: Some(masked_diff(plan)), ..Self::planned(plan) }
     }
 
     pub(crate) fn is_dry_run(&self) -> bool {
@@ -225,6 +224,11 @@ impl Transaction<'_> {
         let inbox_command = session.command("inbox");
         Ok(Written { inbox: Some(item.id), inbox_command, ..Written::default() })
     }
+}
+
+/// What `plan` changes, as it may be shown.
+pub(crate) fn masked_diff(plan: &Plan) -> String {
+    plan.diff(|text| mask_secrets(text).into_owned())
 }
 
 pub(crate) fn refuse_new_secret(plan: &Plan) -> Result<(), Failure> {

@@ -6,7 +6,7 @@ use floppy_consolidate::Decision;
 use floppy_repo::Writes;
 use serde::Serialize;
 
-use super::{find, resolve};
+use super::{read, resolve};
 use crate::pending::{Change, Inbox, Item, Refused, stage};
 use crate::{Edited, Failure, Outcome, Session, Written};
 
@@ -44,17 +44,19 @@ struct Tally {
 /// Applies the approved items as one operation, and takes them and the declined ones out of the inbox.
 pub fn decide(session: &Session, answers: &[Answer]) -> Result<Decided, Failure> {
     let site = session.site()?;
+    let inbox = Inbox::of(site);
+    let waiting = inbox.ids();
     let mut tally = Tally::default();
     let mut approved: Vec<Item> = Vec::new();
     let mut recorded = Vec::new();
     for Answer { id, verdict } in answers {
-        let id = resolve(session, id)?;
+        let id = resolve(session, &waiting, id)?;
         if tally.approved.contains(&id) || tally.declined.contains(&id) {
             continue;
         }
         match verdict {
             Verdict::Approve => {
-                approved.push(find(session, &id)?);
+                approved.push(read(session, &id)?);
                 tally.approved.push(id);
             }
             Verdict::Decline(reason) => {
@@ -83,7 +85,7 @@ pub fn decide(session: &Session, answers: &[Answer]) -> Result<Decided, Failure>
     tally.declined.retain(|id| !is_refused(id));
     tally.refused = refused;
     if !session.is_dry_run() {
-        Inbox::of(site).remove(&[&tally.approved[..], &tally.declined].concat())?;
+        inbox.remove(&[&tally.approved[..], &tally.declined].concat())?;
     }
     Ok(Decided(Edited { written, detail: tally, warnings }))
 }

@@ -8,7 +8,7 @@ use floppy_repo::Error;
 
 use super::{Diffs, Shown, find, staged};
 use crate::pending::{Change, Files, Inbox, Item};
-use crate::transaction::refuse_new_secret;
+use crate::transaction::{masked_diff, refuse_new_secret};
 use crate::{Failure, Session};
 
 /// Copies the note or the status file that an item would write to a file for a person's editor.
@@ -84,7 +84,7 @@ fn change(
     if !session.is_dry_run() {
         Inbox::of(session.site()?).replace(&item)?;
     }
-    let diff = editor.plan().diff(|text| floppy_text::mask_secrets(text).into_owned());
+    let diff = masked_diff(editor.plan());
     Ok(Diffs { items: vec![Shown::new(item, None, Some(diff))] })
 }
 

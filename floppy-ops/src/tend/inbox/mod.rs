@@ -9,12 +9,12 @@ pub use decide::{Answer, Decided, Verdict, decide};
 pub use edit::{check_in, check_out, revise};
 use floppy_edit::Editor;
 use floppy_model::{Memory, count};
-use floppy_text::mask_secrets;
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::outcome::write_first_lines;
 use crate::pending::{Inbox, Item, Origin, stage};
+use crate::transaction::masked_diff;
 use crate::{Failure, FailureKind, Outcome, Session};
 
 const LISTED: usize = 40;
@@ -118,20 +118,19 @@ pub fn show(session: &Session, ids: &[String]) -> Result<Diffs, Failure> {
             // What it was to write is shown all the same, so that its text is not lost.
             Err(failure) => (item.files().map(|files| files.as_planned()), Some(failure.message)),
         };
-        let diff = plan.map(|plan| plan.diff(|text| mask_secrets(text).into_owned()));
-        let diff = diff.or_else(|| item.written_text());
+        let diff = plan.as_ref().map(masked_diff).or_else(|| item.written_text());
         items.push(Shown::new(item, stale, diff));
     }
     Ok(Diffs { items })
 }
 
-/// The id of the one item whose id starts so.
-fn resolve(session: &Session, typed: &str) -> Result<String, Failure> {
+/// The one id among those `waiting` that starts so.
+fn resolve(session: &Session, waiting: &[String], typed: &str) -> Result<String, Failure> {
     let start = typed.trim().to_lowercase();
-    let mut ids = Inbox::of(session.site()?).ids();
-    ids.retain(|id| !start.is_empty() && id.starts_with(&start));
+    let ids: Vec<&String> =
+        waiting.iter().filter(|id| !start.is_empty() && id.starts_with(&start)).collect();
     let hint = format!("`{}` lists them, each with its id", session.command("inbox"));
-    match &ids[..] {
+    match ids[..] {
         [id] => Ok(id.clone()),
         [] => Err(Failure::not_found(format!("nothing in the inbox has the id `{typed}`"), hint)),
         _ => Err(Failure::usage(format!("several ids in the inbox start with `{typed}`"), hint)),
@@ -139,9 +138,13 @@ fn resolve(session: &Session, typed: &str) -> Result<String, Failure> {
 }
 
 fn find(session: &Session, typed: &str) -> Result<Item, Failure> {
-    let id = resolve(session, typed)?;
+    let waiting = Inbox::of(session.site()?).ids();
+    read(session, &resolve(session, &waiting, typed)?)
+}
+
+fn read(session: &Session, id: &str) -> Result<Item, Failure> {
     let hint = format!("`{}` removes it", session.command(&format!("inbox decline {id}")));
-    match Inbox::of(session.site()?).get(&id) {
+    match Inbox::of(session.site()?).get(id) {
         Ok(Some(item)) => Ok(item),
         Ok(None) => {
             Err(Failure::not_found(format!("`{id}` has just been answered"), "list them again"))
