@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use floppy_model::{Date, one_line};
 use floppy_ops::{Failure, Session};
+use floppy_search::Searcher;
 use floppy_text::mask_secrets;
 use jiff::Timestamp;
 use jiff::tz::Offset;
@@ -60,6 +61,7 @@ impl Waiting {
     pub(crate) fn read(
         &self,
         session: &Session,
+        searcher: &mut Searcher,
         limit: usize,
     ) -> Result<Option<Unreviewed>, Failure> {
         let transcript = &self.entry.transcript;
@@ -77,10 +79,7 @@ impl Waiting {
         choice::notice_reviewed(session, transcript, self.reviewed);
         let mut pool = Pool::new(limit);
         pool.extend(scan.moments);
-        let workspace = session.workspace()?;
-        let mut searcher = session.searcher(workspace);
-        session.catch_up(&mut searcher);
-        let chosen = select(session, workspace, &mut searcher, pool, limit).chosen;
+        let chosen = select(session, session.workspace()?, searcher, pool, limit).chosen;
         let lines = chosen.iter().map(|chosen| chosen.moment.line).collect();
         let written = transcript.modified().and_then(|time| Timestamp::try_from(time).ok());
         let date = written.map(|time| Offset::UTC.to_datetime(time).date());

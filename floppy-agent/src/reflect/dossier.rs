@@ -72,8 +72,6 @@ pub(super) struct Dossier {
     pub(super) whole_notes: BTreeSet<RelPath>,
     pub(super) proposed: Vec<Proposal>,
     moment_count: usize,
-    /// The notes that are near the moments, each with its rank among the hits for its moment.
-    near: Vec<(usize, RelPath)>,
     moments: Records,
     proposals: Records,
     notes: Records,
@@ -95,20 +93,12 @@ impl Dossier {
             whole_notes: BTreeSet::new(),
             proposed: Vec::new(),
             moment_count: 0,
-            near: Vec::new(),
             moments: Records::new(MOMENTS_BYTES),
             proposals: Records::new(PROPOSALS_BYTES),
             notes: Records::new(NOTES_BYTES),
             waiting: Records::new(WAITING_BYTES),
         };
-        let all = Waiting::list(session, options.named, options.whole)?;
-        for (number, waiting) in all.iter().enumerate() {
-            let Some(transcript) = waiting.read(session, options.limit)? else { continue };
-            if !dossier.add_transcript(session, transcript, &in_inbox) {
-                dossier.left = all.len() - number;
-                break;
-            }
-        }
+        dossier.add_transcripts(session, options, &in_inbox)?;
         let memory = snapshot.memory();
         let mut pass_options = consolidate::options(session, site, snapshot);
         pass_options.limit = Some(consolidate::USUAL_LIMIT.get() + in_inbox.len());
@@ -135,6 +125,31 @@ impl Dossier {
     pub(super) fn prompt(&self) -> String {
         let parts = [&self.moments, &self.notes, &self.proposals, &self.waiting];
         INSTRUCTIONS.to_owned() + &parts.map(|records| records.text.as_str()).concat()
+    }
+
+    /// The newest first, until one has no room.
+    fn add_transcripts(
+        &mut self,
+        session: &Session,
+        options: &Options,
+        in_inbox: &[Item],
+    ) -> Result<(), Failure> {
+        let all = Waiting::list(session, options.named, options.whole)?;
+        if all.is_empty() {
+            return Ok(());
+        }
+        let mut searcher = session.searcher(session.workspace()?);
+        session.catch_up(&mut searcher);
+        for (number, waiting) in all.iter().enumerate() {
+            let Some(transcript) = waiting.read(session, &mut searcher, options.limit)? else {
+                continue;
+            };
+            if !self.add_transcript(session, transcript, in_inbox) {
+                self.left = all.len() - number;
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// False if it must wait for the next run. The first is never put off: it loses its weakest moments.
@@ -175,10 +190,6 @@ impl Dossier {
                 name.display()
             ));
         }
-        for chosen in &transcript.chosen {
-            let paths = chosen.nearest.iter().filter_map(|hit| hit.location.in_memory());
-            self.near.extend(paths.cloned().enumerate());
-        }
         self.transcripts.push(transcript);
         true
     }
@@ -206,9 +217,14 @@ impl Dossier {
 
     /// Each moment's nearest note comes before any moment's second.
     fn add_near_notes(&mut self, memory: &Memory) {
-        self.near.sort_by_key(|(rank, _)| *rank);
+        let mut near = Vec::new();
+        for chosen in self.transcripts.iter().flat_map(|transcript| &transcript.chosen) {
+            let paths = chosen.nearest.iter().filter_map(|hit| hit.location.in_memory());
+            near.extend(paths.enumerate());
+        }
+        near.sort_by_key(|(rank, _)| *rank);
         let mut sent = self.whole_notes.clone();
-        for (rank, path) in &self.near {
+        for (rank, path) in near {
             let Some(note) = memory.note(path.as_str()) else { continue };
             if !sent.insert(path.clone()) {
                 continue;
@@ -216,7 +232,7 @@ impl Dossier {
             // A text that is written from a masked body would put the mask into the note.
             let may_be_whole = note.body().chars().count() <= BODY_CHARS && !has_secret(note);
             // Half of the room is kept for the descriptions of the notes that come later.
-            let has_room = *rank == 0 || self.notes.text.len() < NOTES_BYTES / 2;
+            let has_room = rank == 0 || self.notes.text.len() < NOTES_BYTES / 2;
             if may_be_whole && has_room && self.notes.add(&[note_record(note, true)]) {
                 self.whole_notes.insert(path.clone());
             } else {
