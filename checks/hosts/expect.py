@@ -10,7 +10,7 @@ from hosts.sandbox import Sandbox
 from hosts.script import Request, Session
 from hosts.verdicts import Verdicts
 
-SKILLS = ["agent-memory", "consolidate", "init", "start", "workstatus", "wrap"]
+SKILLS = ["agent-memory", "consolidate", "init", "regroup", "start", "workstatus", "wrap"]
 
 
 def served_tools(sandbox: Sandbox) -> list[str]:

@@ -18,8 +18,8 @@ macro_rules! skills {
 }
 
 /// Every skill.
-pub const SKILLS: [Skill; 6] =
-    skills!["agent-memory", "init", "start", "workstatus", "wrap", "consolidate"];
+pub const SKILLS: [Skill; 7] =
+    skills!["agent-memory", "init", "start", "workstatus", "wrap", "consolidate", "regroup"];
 
 impl Skill {
     /// When to use it, and what it says.

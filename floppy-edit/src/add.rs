@@ -130,7 +130,7 @@ impl Editor<'_> {
     }
 
     /// Whether a file or a note has this name, or a note once had it.
-    fn is_taken(&self, slug: &str) -> bool {
+    pub(crate) fn is_taken(&self, slug: &str) -> bool {
         let memory = self.memory();
         let has_it = |file: &File| is_same(file.path().stem(), slug);
         memory.files().iter().any(has_it)

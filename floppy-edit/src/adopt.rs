@@ -1,22 +1,30 @@
 //! Gives a note that another tool wrote the fields of a floppy note.
 
-use floppy_model::{Evidence, Frontmatter, Note, NoteType, clip, one_line};
+use floppy_model::{Evidence, Frontmatter, Note, NoteType, clip, one_line, plain_text};
 
+use crate::describe::description;
 use crate::route::unmarked;
 use crate::slug::is_same;
 
 /// The text of `note` with each required field that it lacks. No date is invented.
 pub fn adopted(note: &Note) -> String {
-    const DESCRIPTION_CHARS_MAX: usize = 160;
+    const DESCRIPTION_CHARS_MAX: usize = 200;
     let mut text = note.as_str().to_owned();
     if note.value("name").is_none() {
         text = Frontmatter::set(&text, "name", note.slug());
     }
     if note.description().is_none() {
-        let first = one_line(&unmarked(
-            note.value("abstract").or(note.value("title")).unwrap_or(note.summary()),
-        ));
-        let first = if first.is_empty() { note.slug().to_owned() } else { first };
+        let heading = note.outline().iter().find(|heading| heading.level == 1);
+        let title = note.value("title").or(heading.map(|heading| heading.title.as_str()));
+        let given =
+            note.value("abstract").map(str::to_owned).or_else(|| description(note.body(), title));
+        let first = one_line(&given.unwrap_or_else(|| plain_text(note.summary())));
+        let first = unmarked(&first);
+        let first = if !first.contains(char::is_alphanumeric) || first.starts_with(['{', '[']) {
+            note.slug().to_owned()
+        } else {
+            first
+        };
         text = Frontmatter::set(&text, "description", &clip(&first, DESCRIPTION_CHARS_MAX));
     }
     let by_prefix =

@@ -56,4 +56,7 @@ pub enum EditError {
     /// A code fence or a comment is not closed, and would swallow the sections after it.
     #[error("a code fence or a comment is not closed, so the sections would run together")]
     Unclosed,
+    /// A note that is to be split has no section.
+    #[error("`{0}` has no heading to split it at")]
+    NoHeadings(RelPath),
 }

@@ -49,6 +49,9 @@ impl Editor<'_> {
         let renames = is_renamed(self.memory(), &old, &to);
         let carried = self.carried_pointer(&old, &to);
         self.all_or_none(|editor| {
+            if !editor.memory().layout().scope(&to).is_corpus() {
+                editor.drop_rules(from)?;
+            }
             editor.relink([(from.clone(), Fate::Moved(to.clone()))].into())?;
             let moved = editor.note(&to)?;
             if old.slug() != moved.slug() {
@@ -85,6 +88,7 @@ impl Editor<'_> {
             Successor::None => self.require_unlinked(path).map(|()| Fate::Gone)?,
         };
         self.all_or_none(|editor| {
+            editor.drop_rules(path)?;
             editor.relink([(path.clone(), fate)].into())?;
             if let Successor::Note(heir) = successor {
                 editor.inherit(heir, &[&old])?;

@@ -17,7 +17,7 @@ pub fn pointer_for(note: &Note) -> NewPointer {
     let name = note
         .value("title")
         .or(note.name())
-        .filter(|name| name.contains(' ') && !is_same(name, note.slug()));
+        .filter(|name| (name.contains(' ') || !name.is_ascii()) && !is_same(name, note.slug()));
     titled(note, &name.map_or_else(|| title_of(note.slug()), str::to_owned))
 }
 
@@ -43,7 +43,7 @@ pub(crate) fn index_of(memory: &Memory, dir: &str) -> Option<RelPath> {
 }
 
 /// Whether files in `dir` get pointers. A vault of notes with no router is left without one.
-fn is_routed(memory: &Memory, path: &RelPath) -> bool {
+pub(crate) fn is_routed(memory: &Memory, path: &RelPath) -> bool {
     let mut above = dir_and_parents(path.dir());
     let has_router =
         |dir| index_of(memory, dir).is_some_and(|index| index.file_name() == ROUTER_FILE);

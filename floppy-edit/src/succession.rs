@@ -15,6 +15,7 @@ impl Editor<'_> {
         require_header(&note)?;
         self.all_or_none(|editor| {
             editor.overwrite(old, &Frontmatter::set(note.as_str(), "superseded_by", new.stem()))?;
+            editor.drop_rules(old)?;
             editor.hand_over(&[&note], new)
         })
     }

@@ -2,7 +2,7 @@
 
 use floppy_edit::{adopted, renamed};
 use floppy_model::{
-    Date, Document, Frontmatter, Header, Note, NoteType, RelPath, Scope, days_between,
+    Date, Document, Frontmatter, Header, Note, NoteType, RelPath, Scope, days_between, plain_text,
 };
 
 pub(crate) fn parse(path: &RelPath, text: String) -> Note {
@@ -35,11 +35,11 @@ pub(crate) fn with_fields(
     text = with_field_replaced(text, note, "cites", None);
     text = with_field_replaced(text, note, "replaces", None);
     let is_described = note.description().is_some() || note.value("abstract").is_some();
-    if let Some(hook) = hook
+    if let Some(hook) = hook.map(plain_text)
         && !hook.is_empty()
         && !is_described
     {
-        text = Frontmatter::set(&text, "description", hook);
+        text = Frontmatter::set(&text, "description", &hook);
     }
     let text = adopted(&parse(path, text));
     let note = parse(path, renamed(&parse(path, text), slug));

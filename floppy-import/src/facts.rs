@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_edit::Slug;
-use floppy_model::{Frontmatter, clip, fingerprint, one_line};
+use floppy_model::{Frontmatter, clip, fingerprint, one_line, plain_text};
 use serde::{Deserialize, Serialize};
 
 const DESCRIPTION_CHARS_MAX: usize = 240;
@@ -77,7 +77,8 @@ impl Fact {
             "source",
             "superseded_by",
         ];
-        let line = one_line(&self.text);
+        let line = Some(plain_text(&self.text)).filter(|line| !line.is_empty());
+        let line = line.unwrap_or_else(|| one_line(&self.text));
         let description = clip(&line, DESCRIPTION_CHARS_MAX);
         let body = if description == self.text.trim() { "" } else { &self.text };
         let mut text = Frontmatter::set(

@@ -1,9 +1,8 @@
 //! Makes the ceilings and the indexes fit what was imported.
 
 use floppy_edit::{EditError, Editor};
-use floppy_index::{Load, Tree};
 use floppy_model::{Plan, QUOTA_FILE, RelPath, Settings};
-use floppy_quota::{Band, CapMove, Fill, Quota, Usage};
+use floppy_quota::{CapMove, Quota, Usage};
 
 /// Gives what it did to `quota.lock`. `is_new` tells an imported note by its slug.
 pub(crate) fn fit(
@@ -21,12 +20,7 @@ pub(crate) fn fit(
         write(editor, &floppy_quota::first_lock(editor.memory(), 0))?;
     }
     let Some(quota) = Quota::of(editor.memory()) else { return Ok(said) };
-    // A split may fill the index above it, so this goes on until none has an effect.
-    while let Some(dir) = overfull(editor, &quota).into_iter().find_map(|dir| {
-        editor.split(&dir).map(|made| (!made.is_empty()).then_some(dir)).transpose()
-    }) {
-        dir?;
-    }
+    editor.split_full()?;
     let memory = editor.memory();
     let mut text = memory.document(QUOTA_FILE).map_or("", |lock| lock.as_str()).to_owned();
     if is_first {
@@ -58,21 +52,4 @@ pub(crate) fn fit(
         format!("{} over the note cap, and grandfathered", floppy_model::count(large.len(), "note"))
     }));
     write(editor, &text).map(|()| said)
-}
-
-/// The folders whose index is nearly full or over, the deepest first.
-fn overfull(editor: &Editor, quota: &Quota) -> Vec<String> {
-    let (memory, tree) = (editor.memory(), Tree::new(editor.memory()));
-    let is_full = |used: usize, cap: usize| Fill::new(used, cap).band() != Band::Clear;
-    let full = tree.indexes().iter().filter(|index| {
-        let load = Load::by_host(index.document().as_str());
-        let is_router_full = is_full(load.lines, Load::LINES_MAX)
-            || is_full(load.units, Load::UNITS_MAX)
-            || is_full(load.chars, memory.config().index_chars_max());
-        quota.pointers_max().is_some_and(|cap| is_full(index.entries().count(), cap))
-            || index.is_router() && is_router_full
-    });
-    let mut dirs: Vec<String> = full.map(|index| index.path().dir().to_owned()).collect();
-    dirs.sort_by(|a, b| b.cmp(a));
-    dirs
 }

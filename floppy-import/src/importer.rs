@@ -1,10 +1,10 @@
 //! What floppy must know of another tool to read its memory.
 
-use floppy_model::{File, Memory, Note, RelPath};
+use floppy_model::{File, Memory, Note, ROUTER_FILE, RelPath};
 
 use crate::json::Object;
 use crate::personal::{has_personal_type, looks_personal};
-use crate::{Fact, SourceError};
+use crate::{Fact, Skipped, SourceError};
 
 /// How sure a format is that a folder is its own, from the least sure to the surest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,11 @@ pub(crate) trait Importer {
         &[]
     }
 
+    /// How the path of the tool's own folder ends. That settles the format.
+    fn homes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The sign that a folder is in this format, if there is one.
     fn recognise(&self, _folder: &Memory) -> Option<Sign> {
         None
@@ -39,9 +44,29 @@ pub(crate) trait Importer {
         None
     }
 
-    /// The file as it should have been written, if the tool writes faulty ones.
-    fn repaired(&self, file: &File) -> File {
+    /// A file of `folder` as floppy can read it, if the tool writes faulty ones or links of its own.
+    fn repaired(&self, file: &File, _folder: &Memory) -> File {
         file.clone()
+    }
+
+    /// What a file says of the project at one of `roots`, if the tool keeps all projects in one folder.
+    fn in_project(
+        &self,
+        file: &File,
+        _roots: &[&str],
+        _skipped: &mut Vec<Skipped>,
+    ) -> Option<File> {
+        Some(file.clone())
+    }
+
+    /// Whether the tool put this file before the agent at every start.
+    fn always_loads(&self, path: &RelPath) -> bool {
+        path.as_str() == ROUTER_FILE || path.depth() == 0 && is_instructions(path)
+    }
+
+    /// A heading without the label that the tool puts before each of its kind.
+    fn heading_words<'a>(&self, title: &'a str) -> &'a str {
+        title
     }
 
     /// The folders of `path` that say what its note is about.
@@ -97,4 +122,11 @@ pub(crate) trait Importer {
 /// Whether one of the folder's notes has all these fields.
 pub(crate) fn has_fields(folder: &Memory, keys: &[&str]) -> bool {
     folder.notes().any(|note| keys.iter().all(|key| note.field(key).is_some()))
+}
+
+/// Whether a file is one in which people write instructions for their agent.
+pub(crate) fn is_instructions(path: &RelPath) -> bool {
+    let names =
+        ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md"];
+    names.contains(&path.file_name())
 }

@@ -1,12 +1,16 @@
 //! Everything in a source that becomes a note.
 
+use std::collections::BTreeMap;
+
+use floppy_edit::first_sentence;
+use floppy_index::escape;
+use floppy_model::{
+    Frontmatter, Note, RelPath, clip, fingerprint, first_words, one_line, plain_text,
+};
+
 use crate::Source;
 use crate::convert::parse;
-use crate::grouping::{Grouping, Mention, folders};
-use floppy_model::{
-    Frontmatter, Markdown, Note, RelPath, Splice, fingerprint, first_words, one_line, splice,
-};
-use std::collections::BTreeSet;
+use crate::grouping::{Grouping, Mention, Prose, folders};
 
 /// A note of the source, or a section of one of its indexes.
 pub(crate) struct Item<'a> {
@@ -17,80 +21,85 @@ pub(crate) struct Item<'a> {
     pub(crate) rev: String,
     pub(crate) group: Vec<String>,
     pub(crate) mentions: &'a [Mention],
+    /// The headings above its text, if the source's tool loaded all of that at every start.
+    pub(crate) loaded_under: Option<Vec<String>>,
 }
 
 pub(crate) fn items<'a>(source: &Source, grouping: &'a Grouping) -> Vec<Item<'a>> {
-    let rev = |text: &str| format!("{}-{}", source.key, fingerprint(one_line(text).as_bytes()));
-    let notes =
-        source.memory.notes().filter(|note| !grouping.indexes.contains(note.path())).map(|note| {
-            let path = note.path();
-            // The host stamps a note whenever it is touched, which is no change to what it says.
-            let rev = source
-                .revs
-                .get(path)
-                .cloned()
-                .unwrap_or_else(|| rev(&Frontmatter::remove(note.as_str(), "modified")));
-            Item {
-                id: one_line(source.ids.get(path).map_or(path.as_str(), String::as_str)),
-                note: note.clone(),
-                file: path.clone(),
-                rev,
-                group: grouping
-                    .groups
-                    .get(path)
-                    .cloned()
-                    .unwrap_or_else(|| folders(source.format, path)),
-                mentions: grouping.mentions.get(path).map_or(&[], Vec::as_slice),
-            }
-        });
-    let mut seen = BTreeSet::new();
-    let sections = grouping.prose.iter().filter_map(|prose| {
-        let name = if prose.heading.is_empty() { prose.index.stem() } else { &prose.heading };
-        let mut ids = (1_usize..).map(|number| {
-            format!(
-                "{}#{}",
-                prose.index,
-                if number == 1 {
-                    prose.heading.clone()
-                } else {
-                    format!("{} {number}", prose.heading)
-                }
-            )
-        });
-        let id = one_line(&ids.find(|id| seen.insert(id.clone()))?);
-        let path = RelPath::new(&format!(
-            "{}/{} notes.md",
-            fingerprint(id.as_bytes()),
-            name.replace('/', " ")
-        ))
-        .ok()?;
-        let line = prose.text.lines().find(|line| line.contains(char::is_alphanumeric))?;
-        let words = first_words(&prose.text).filter(|words| words.contains(char::is_alphanumeric));
-        let first = without_links(words.unwrap_or(line));
-        let header = Frontmatter::set(
-            "",
-            "description",
-            &floppy_model::clip(&one_line(&format!("{name}: {first}")), 160)
-                .replace("[[", "")
-                .replace("]]", ""),
-        );
-        let header =
-            Frontmatter::set(&header, "type", if prose.is_personal { "user" } else { "project" });
-        let note = parse(&path, format!("{header}\n{}\n", prose.text));
-        Some(Item {
-            id,
-            note,
-            file: prose.index.clone(),
-            rev: rev(&prose.text),
-            group: prose.group.clone(),
-            mentions: &[],
-        })
-    });
-    notes.chain(sections).collect()
+    let notes = source.memory.notes().filter(|note| !grouping.indexes.contains(note.path()));
+    let mut items: Vec<Item> = notes.map(|note| note_item(source, grouping, note)).collect();
+    let first_section = items.len();
+    items.extend(grouping.prose.iter().filter_map(|prose| section_item(source, prose)));
+
+    // A heading with nothing under it but its own text is a note, and no folder.
+    let mut sizes: BTreeMap<Vec<String>, usize> = BTreeMap::new();
+    for item in &items {
+        for depth in 1..=item.group.len() {
+            *sizes.entry(item.group[..depth].to_vec()).or_default() += 1;
+        }
+    }
+    for item in &mut items[first_section..] {
+        while sizes.get(&item.group) == Some(&1) {
+            item.group.pop();
+        }
+    }
+    items
 }
 
-/// `line` with each link's words in its place. A path would lead nowhere from the new note.
-fn without_links(line: &str) -> String {
-    let markdown = Markdown::parse(line);
-    splice(line, markdown.links().iter().map(|link| Splice::new(link.span(), link.label(line))))
+fn note_item<'a>(source: &Source, grouping: &'a Grouping, note: &Note) -> Item<'a> {
+    let path = note.path();
+    // The host stamps a note whenever it is touched, which is no change to what it says.
+    let own_rev = || rev(source, &Frontmatter::remove(note.as_str(), "modified"));
+    Item {
+        id: one_line(source.ids.get(path).map_or(path.as_str(), String::as_str)),
+        note: note.clone(),
+        file: path.clone(),
+        rev: source.revs.get(path).cloned().unwrap_or_else(own_rev),
+        group: grouping.groups.get(path).cloned().unwrap_or_else(|| folders(source.format, path)),
+        mentions: grouping.mentions.get(path).map_or(&[], Vec::as_slice),
+        loaded_under: source.format.importer().always_loads(path).then(Vec::new),
+    }
+}
+
+/// A section keeps the headings that it stood under: in its title, its description and its first line.
+fn section_item(source: &Source, prose: &Prose) -> Option<Item<'static>> {
+    const DESCRIPTION_CHARS_MAX: usize = 240;
+    let Prose { name, above, text, definitions, .. } = prose;
+    let trail = [&above[..], std::slice::from_ref(name)].concat();
+    let title = trail.join(" › ");
+    let slug = match above.first() {
+        Some(top) => format!("{top} {name}"),
+        None if name.contains(' ') => name.clone(),
+        None => format!("{name} notes"),
+    };
+    // Beside Latin words, transliterated ideographs are only noise.
+    let latin = slug.replace(floppy_text::is_unspaced, " ");
+    let slug = if latin.split_whitespace().count() > 1 { latin } else { slug };
+    let file_name = format!("{}.md", slug.replace(['/', '\\'], " ").trim());
+    let path = RelPath::new(&format!("{}/{file_name}", fingerprint(prose.id.as_bytes()))).ok()?;
+
+    let first = first_sentence(text).or_else(|| first_words(text).map(plain_text));
+    let description = match first.filter(|first| first.contains(char::is_alphanumeric)) {
+        Some(first) => format!("{title}: {first}"),
+        None => title.clone(),
+    };
+    let mut header =
+        Frontmatter::set("", "description", &clip(&description, DESCRIPTION_CHARS_MAX));
+    header = Frontmatter::set(&header, "type", if prose.is_personal { "user" } else { "project" });
+    header = Frontmatter::set(&header, "title", &title);
+    let heading =
+        if above.is_empty() { String::new() } else { format!("# {}\n\n", escape(&title)) };
+    Some(Item {
+        id: prose.id.clone(),
+        note: parse(&path, format!("{header}\n{heading}{text}\n{definitions}")),
+        file: prose.index.clone(),
+        rev: rev(source, text),
+        group: prose.group.clone(),
+        mentions: &[],
+        loaded_under: prose.is_loaded.then_some(trail),
+    })
+}
+
+fn rev(source: &Source, text: &str) -> String {
+    format!("{}-{}", source.key, fingerprint(one_line(text).as_bytes()))
 }

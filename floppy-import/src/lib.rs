@@ -24,6 +24,7 @@
 
 mod convert;
 mod facts;
+mod files;
 mod fit;
 mod formats;
 mod grouping;
@@ -32,6 +33,7 @@ mod item;
 mod json;
 mod known;
 mod links;
+mod loading;
 mod loose;
 mod personal;
 mod place;
@@ -39,12 +41,16 @@ mod plan;
 mod problems;
 mod review;
 mod rules;
+mod sections;
 mod source;
+mod summary;
 
 pub use facts::Fact;
+pub use files::LinkedFile;
 pub use formats::Format;
 pub use known::KnownFacts;
-pub use plan::{Imported, Options, Summary, import};
+pub use plan::{Options, import};
 pub use problems::{Skipped, SourceError};
 pub use review::{read_review, write_review};
 pub use source::Source;
+pub use summary::{Imported, Summary};

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use floppy_model::{Document, Link, LinkKind, Memory, Note, RelPath, Splice, splice};
 
-use crate::Source;
+use crate::{LinkedFile, Source};
+
+/// The folder of a scope to which attachments are copied.
+const ATTACHMENTS: &str = "attachments";
 
 /// Where the source's notes are in the memory.
 pub(crate) struct Relinker<'a> {
@@ -14,21 +17,35 @@ pub(crate) struct Relinker<'a> {
     link_names: BTreeMap<&'a str, &'a Note>,
     /// From a note's path in the source to its path in the memory.
     pub(crate) homes: BTreeMap<RelPath, RelPath>,
+    files: &'a BTreeMap<String, LinkedFile>,
+    /// The attachments that are linked, by their paths in the memory, each with its path in the source.
+    pub(crate) attachments: BTreeMap<RelPath, &'a str>,
 }
 
 impl<'a> Relinker<'a> {
-    pub(crate) fn new(source: &'a Source, target: &'a Memory) -> Self {
+    pub(crate) fn new(
+        source: &'a Source,
+        target: &'a Memory,
+        files: &'a BTreeMap<String, LinkedFile>,
+    ) -> Self {
         let importer = source.format.importer();
         let named =
             source.memory.notes().filter_map(|note| Some((importer.link_name(note)?, note)));
-        Self { source, target, link_names: named.collect(), homes: BTreeMap::new() }
+        Self {
+            source,
+            target,
+            link_names: named.collect(),
+            homes: BTreeMap::new(),
+            files,
+            attachments: BTreeMap::new(),
+        }
     }
 
     /// `text`, which was in the source's file `from`, as it reads in the note `to`.
     ///
     /// `dead` gets the target of each link that leads nowhere, and so becomes plain text.
     pub(crate) fn relinked(
-        &self,
+        &mut self,
         text: &str,
         from: &RelPath,
         to: &RelPath,
@@ -40,6 +57,8 @@ impl<'a> Relinker<'a> {
             let note = self.linked_note(from, link);
             if let Some(home) = note.and_then(|note| self.homes.get(note.path())) {
                 splices.push(self.led_to(text, link, to, home));
+            } else if let Some(path) = self.path_to_file(from, link, to) {
+                splices.push(led_to_file(text, link, &path));
             } else if promises_a_file(link) && !self.leads_into_target(link) {
                 dead.push(link.target().to_owned());
                 splices.push(as_text(text, link));
@@ -68,6 +87,27 @@ impl<'a> Relinker<'a> {
             return Some(note);
         }
         folder.find(path.strip_suffix(".mdc")?)
+    }
+
+    /// The path from the note `to` to the file of the project, or the attachment, that a link means.
+    fn path_to_file(&mut self, from: &RelPath, link: &Link, to: &RelPath) -> Option<String> {
+        let (name, file) = self.files.get_key_value(&self.source.linked_path(from, link)?)?;
+        match file {
+            LinkedFile::InProject(path) => {
+                let dir = RelPath::resolve(self.target.config().memory_dir(), to.dir())?;
+                let end = if link.target().ends_with('/') { "/" } else { "" };
+                Some(path.relative_to(dir.as_str()) + end)
+            }
+            LinkedFile::Attachment(_) => {
+                let layout = self.target.layout();
+                // Another source may have a file of the same name.
+                let inside = format!("{ATTACHMENTS}/{}/{name}", self.source.key);
+                let copy = RelPath::resolve(&layout.scope_dir(&layout.scope(to)), &inside)?;
+                let path = copy.relative_to(to.dir());
+                self.attachments.insert(copy, name);
+                Some(path)
+            }
+        }
     }
 
     /// Whether a wikilink names a note that the memory has already.
@@ -105,13 +145,25 @@ fn promises_a_file(link: &Link) -> bool {
     link.kind() == LinkKind::Wiki || link.kind() == LinkKind::Markdown && link.names_markdown()
 }
 
+/// Makes a link lead to the file at `path`. Only a markdown link can name one outside the memory.
+fn led_to_file(text: &str, link: &Link, path: &str) -> Splice {
+    if link.kind() == LinkKind::Markdown {
+        return Splice::new(link.target_span(), link.written_path(path));
+    }
+    let embed = if link.is_embed() { "!" } else { "" };
+    let fragment = link.fragment().map(|name| format!("#{}", Link::destination(name)));
+    let destination = Link::destination(path) + &fragment.unwrap_or_default();
+    Splice::new(link.span(), format!("{embed}[{}]({destination})", link.label(text)))
+}
+
 /// Leaves a link's words, with its target after them if they do not say it.
 fn as_text(text: &str, link: &Link) -> Splice {
     let label = link.label(text);
+    let fragment = link.fragment().map(|name| format!("#{name}")).unwrap_or_default();
     if label.trim_matches('`') == link.target() {
-        return Splice::new(link.span(), label);
+        return Splice::new(link.span(), format!("{label}{fragment}"));
     }
-    Splice::new(link.span(), format!("{label} ({})", link.target()))
+    Splice::new(link.span(), format!("{label} ({}{fragment})", link.target()))
 }
 
 /// The text at `path` without the brackets of each link that still leads nowhere.
@@ -123,7 +175,8 @@ pub(crate) fn without_dead_links(memory: &Memory, path: &RelPath) -> Option<Stri
         let text = document.as_str();
         let mut splices = Vec::new();
         for link in document.links() {
-            if promises_a_file(link) && memory.linked_file(path, link).is_none() {
+            let leaves_memory = link.kind() == LinkKind::Markdown && link.path_from(path).is_none();
+            if promises_a_file(link) && !leaves_memory && memory.linked_file(path, link).is_none() {
                 let brackets: &[char] = if link.is_html() { &['<', '>'] } else { &['[', ']'] };
                 splices.push(Splice::new(link.span(), text[link.span()].replace(brackets, " ")));
             }

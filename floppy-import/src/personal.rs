@@ -47,7 +47,8 @@ pub(crate) fn has_personal_type(note: &Note) -> bool {
 pub(crate) fn looks_personal(note: &Note) -> bool {
     let mut parts = note.path().as_str().split('/');
     let is_human = parts.any(|part| part.to_lowercase().starts_with("human"));
-    is_human || is_in_folder(note, &PERSON_FOLDERS) || has_profile(note)
+    let is_local_instructions = note.slug() == "CLAUDE.local";
+    is_human || is_local_instructions || is_in_folder(note, &PERSON_FOLDERS) || has_profile(note)
 }
 
 /// Whether a folder above the note has one of these names, in any letter case.

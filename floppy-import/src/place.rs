@@ -2,74 +2,122 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use floppy_edit::{EditError, Slug};
-use floppy_index::DEPTH_MAX;
-use floppy_model::{INDEX_FILE, Memory, Note, NoteType, RelPath, name_key};
+use floppy_edit::{EditError, Shelves, Slug, folder_line, index_limit};
+use floppy_index::{Index, NewPointer, escape};
+use floppy_model::{INDEX_FILE, Memory, Note, NoteType, Plan, RelPath, name_key, parent_dir};
+use floppy_topics::{Limit, Subject, arrange, spelled};
+
+use crate::Source;
+use crate::item::Item;
 
 /// Hands out paths that no note has.
 pub(crate) struct Placer<'a> {
     memory: &'a Memory,
+    source: &'a Source,
     taken: BTreeSet<String>,
-    /// The folders that have no index yet, each with its title.
-    pub(crate) new_folders: BTreeMap<String, String>,
+    /// For each slug that was wanted twice, the last number that it got.
+    numbers: BTreeMap<String, usize>,
+    shelves: Shelves<'a>,
 }
 
 impl<'a> Placer<'a> {
-    pub(crate) fn new(memory: &'a Memory) -> Self {
+    pub(crate) fn new(memory: &'a Memory, source: &'a Source) -> Self {
         let stems = memory
             .files()
             .iter()
             .map(|file| file.path().stem())
             .chain(memory.notes().filter_map(Note::name));
-        Self { memory, taken: stems.map(name_key).collect(), new_folders: BTreeMap::new() }
+        let taken = stems.map(name_key).collect();
+        Self { memory, source, taken, numbers: BTreeMap::new(), shelves: Shelves::new(memory) }
     }
 
-    pub(crate) fn place(
-        &mut self,
-        wanted: &Slug,
-        group: &[String],
-        note_type: NoteType,
-    ) -> Result<RelPath, EditError> {
-        let private = self.memory.config().private_dir();
+    /// Gives new items the groups that their source lacks, where an index would otherwise be too long.
+    pub(crate) fn group<'i>(&self, new: impl Iterator<Item = &'i mut Item<'a>>)
+    where
+        'a: 'i,
+    {
+        let shared: Vec<&mut Item> = new.filter(|item| !self.is_personal(item)).collect();
+        let subjects: Vec<Subject> =
+            shared.iter().map(|item| Subject::of_note(&self.source.memory, &item.note)).collect();
+        let given = shared.iter().map(|item| item.group.iter().take(2).cloned().collect());
+        let limit = index_limit(self.memory);
+        let router = self.memory.router().map(|router| Index::new(self.memory, router));
+        let listed = router.map_or(0, |router| router.entries().count());
+        // If the router is nearly full already, it is split afterwards.
+        let top = Limit {
+            full: limit.full.saturating_sub(listed).max(limit.size / 3),
+            size: limit.size.saturating_sub(listed).max(limit.size / 3),
+        };
+        let shelves =
+            arrange(self.memory.config().language(), &subjects, given.collect(), top, limit);
+        for (item, shelf) in shared.into_iter().zip(shelves) {
+            item.group = shelf;
+        }
+    }
+
+    pub(crate) fn place(&mut self, item: &Item, wanted: &Slug) -> Result<RelPath, EditError> {
         let is_taken = |slug: &str| self.taken.contains(&name_key(slug));
         // A name that is taken gets its folder's name before it, and then a number after it.
-        let mut slug = wanted.clone();
+        let mut base = wanted.clone();
         if is_taken(wanted.as_str())
-            && let Some(folder) = group.last()
+            && let Some(folder) = item.group.last()
             && let Ok(qualified) = Slug::new(&format!(" {folder} {wanted}"))
         {
-            slug = qualified;
+            base = qualified;
         }
-        let slug = slug.numbered(is_taken);
-        self.taken.insert(name_key(slug.as_str()));
-        let mut dir =
-            if note_type == NoteType::User { format!("{private}/") } else { String::new() };
-        for title in group.iter().take(if dir.is_empty() { DEPTH_MAX } else { 0 }) {
-            // Beside Latin words, transliterated ideographs are only noise.
-            let latin = title.replace(|c: char| c >= '\u{2e80}', " ");
-            let Ok(name) =
-                Slug::new(&format!(" {latin}")).or_else(|_| Slug::new(&format!(" {title}")))
-            else {
-                continue;
-            };
-            let name = name.as_str().split('-').take(4).collect::<Vec<_>>().join("-");
-            let is_reserved = [
-                private,
-                "root",
-                "common",
-                "machines",
-                "workplaces",
-                "quota.lock",
-                "consolidate.toml",
-            ]
-            .contains(&name.as_str());
-            dir += &if is_reserved { format!("{name}-notes/") } else { format!("{name}/") };
-            if self.memory.file(&format!("{dir}{INDEX_FILE}")).is_none() {
-                self.new_folders
-                    .entry(dir.trim_end_matches('/').to_owned())
-                    .or_insert_with(|| floppy_text::mask_secrets(title).into_owned());
-            }
+        let mut slug = base.to_string();
+        while is_taken(&slug) {
+            let number = self.numbers.entry(base.to_string()).or_insert(1);
+            *number += 1;
+            slug = format!("{base}-{number}");
         }
-        RelPath::new(&format!("{dir}{slug}.md")).map_err(|_| EditError::BadSlug(slug.to_string()))
+        self.taken.insert(name_key(&slug));
+        let dir = if self.is_personal(item) {
+            self.memory.config().private_dir().to_owned()
+        } else {
+            self.shelves.dir(&item.group)
+        };
+        RelPath::resolve(&dir, &format!("{slug}.md")).ok_or(EditError::BadSlug(slug))
+    }
+
+    /// Gives each new folder an index in `plan` and a pointer among `pointers`, which lead to the notes.
+    ///
+    /// `lines` are what the source says of its own folders.
+    pub(crate) fn add_indexes(
+        &self,
+        lines: &BTreeMap<Vec<String>, String>,
+        plan: &mut Plan,
+        pointers: &mut Vec<NewPointer>,
+    ) -> Result<(), EditError> {
+        let mut lookup = self.shelves.clone();
+        let lines: BTreeMap<String, &String> =
+            lines.iter().map(|(titles, line)| (lookup.dir(titles), line)).collect();
+        let mut entries: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for (dir, title) in self.shelves.new_folders() {
+            entries.entry(parent_dir(dir).to_owned()).or_default().push(title.clone());
+        }
+        for pointer in pointers.iter() {
+            entries
+                .entry(pointer.target().dir().to_owned())
+                .or_default()
+                .push(pointer.title().to_owned());
+        }
+        for (dir, title) in self.shelves.new_folders() {
+            let index =
+                RelPath::resolve(dir, INDEX_FILE).ok_or_else(|| EditError::BadHalf(dir.clone()))?;
+            let entries = entries.remove(dir).unwrap_or_default();
+            let title = &spelled(title, &entries);
+            let line = lines.get(dir).map_or_else(
+                || folder_line(self.memory, dir, title, &entries),
+                ToString::to_string,
+            );
+            plan.write(&index, None, &format!("# {}\n", escape(title)));
+            pointers.push(NewPointer::new(index, title, &line));
+        }
+        Ok(())
+    }
+
+    fn is_personal(&self, item: &Item) -> bool {
+        self.source.format.note_type(&item.note) == NoteType::User
     }
 }

@@ -3,21 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_edit::{EditError, Editor, Slug, pointer_for};
-use floppy_index::{NewPointer, escape};
+use floppy_index::NewPointer;
 use floppy_model::{
-    Date, Document, Frontmatter, INDEX_FILE, Link, Memory, Note, NoteType, Plan, RelPath, Splice,
-    fingerprint, one_line, splice,
+    Date, Document, Frontmatter, Link, Memory, Note, NoteType, Plan, Splice, fingerprint, one_line,
+    splice,
 };
 use floppy_quota::Quota;
-use serde::Serialize;
+use floppy_topics::spelled;
 
 use crate::convert::{parse, with_fields};
 use crate::grouping::Grouping;
 use crate::item::{Item, items};
 use crate::links::{Relinker, without_dead_links};
+use crate::loading::Loading;
 use crate::place::Placer;
-use crate::rules::{Rules, whole_path};
-use crate::{Skipped, Source};
+use crate::rules::Rules;
+use crate::{Imported, LinkedFile, Skipped, Source, Summary};
 
 const FROM: &str = "imported_from";
 const REV: &str = "imported_rev";
@@ -30,42 +31,8 @@ pub struct Options {
     pub update: bool,
     /// Today's date, so that an `as_of` in the future is not taken for one.
     pub today: Option<Date>,
-}
-
-/// One note of the source, and where it is in the memory.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Imported {
-    /// What the source calls it.
-    pub source: String,
-    /// The note.
-    pub path: RelPath,
-    /// Whether it is in the private scope.
-    pub private: bool,
-}
-
-/// What became of everything in a source.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The new notes.
-    pub imported: Vec<Imported>,
-    /// Those that were given the source's newer text.
-    pub updated: Vec<Imported>,
-    /// Those that have changed in the source, and were left as they are.
-    pub changed: Vec<Imported>,
-    /// How many were imported before.
-    pub unchanged: usize,
-    /// What was left out.
-    pub skipped: Vec<Skipped>,
-    /// The links that led nowhere and are now plain text. Each `reason` is the link's target.
-    pub dead_links: Vec<Skipped>,
-    /// What was done to `quota.lock`.
-    pub quota: Vec<String>,
-    /// The slugs of the notes that are pinned, as their source always loaded them.
-    pub pinned: Vec<String>,
-    /// The slugs of those that would be, if the ceiling on pins had room.
-    pub unpinned: Vec<String>,
+    /// Those of the source's [linked files](Source::linked_files) that were found.
+    pub files: BTreeMap<String, LinkedFile>,
 }
 
 /// Plans the import. What an earlier one brought in is not added again.
@@ -75,26 +42,30 @@ pub fn import(
     options: &Options,
 ) -> Result<Summary, EditError> {
     let memory = editor.memory().clone();
-    let grouping = Grouping::of(source);
     let mut run = Import::new(&memory, source, options);
+    let grouping = Grouping::of(source, &|id| run.earlier.contains_key(id));
     run.list_skipped(&grouping);
+    let mut items = items(source, &grouping);
+    run.placer.group(items.iter_mut().filter(|item| run.old_note(item).is_none()));
     // Every note needs its place before any link can be rewritten.
     let mut pending = Vec::new();
-    for item in items(source, &grouping) {
+    for item in items {
         pending.extend(run.place(item)?);
     }
     for note in pending {
         run.write(note);
     }
+    run.account_for_files();
     if run.plan.is_empty() {
         return Ok(run.summary);
     }
-    run.add_indexes()?;
+    run.placer.add_indexes(&grouping.folder_lines, &mut run.plan, &mut run.pointers)?;
     run.drop_dead_links();
 
-    let Import { plan, pointers, rules, mut summary, .. } = run;
+    let Import { plan, pointers, rules, mut loading, mut summary, .. } = run;
     summary.unpinned = rules.unpinned;
     editor.apply(plan)?;
+    loading.keep_rules(editor)?;
     editor.point(pointers)?;
     let slugs: BTreeSet<String> = summary.written().map(|path| path.stem().to_owned()).collect();
     summary.quota = crate::fit::fit(editor, |slug| slugs.contains(slug))?;
@@ -104,13 +75,8 @@ pub fn import(
             entry.path = note.path().clone();
         }
     }
+    loading.account(editor.memory(), &mut summary);
     Ok(summary)
-}
-
-impl Summary {
-    fn written(&self) -> impl Iterator<Item = &RelPath> {
-        self.imported.iter().chain(&self.updated).map(|entry| &entry.path)
-    }
 }
 
 /// One import while it is planned.
@@ -123,7 +89,8 @@ struct Import<'a> {
     line_max: usize,
     placer: Placer<'a>,
     relinker: Relinker<'a>,
-    rules: Rules,
+    rules: Rules<'a>,
+    loading: Loading,
     plan: Plan,
     pointers: Vec<NewPointer>,
     summary: Summary,
@@ -151,9 +118,10 @@ impl<'a> Import<'a> {
             options,
             earlier,
             line_max: Quota::of(memory).unwrap_or_default().pointer_line_max(),
-            placer: Placer::new(memory),
-            relinker: Relinker::new(source, memory),
-            rules: Rules::new(memory),
+            placer: Placer::new(memory, source),
+            relinker: Relinker::new(source, memory, &options.files),
+            rules: Rules::new(memory, &source.origin),
+            loading: Loading::default(),
             plan: Plan::new(),
             pointers: Vec::new(),
             summary: Summary::default(),
@@ -177,29 +145,32 @@ impl<'a> Import<'a> {
         }
     }
 
+    /// The note that an earlier import made of `item`, and whether the item is as it was then.
+    fn old_note(&self, item: &Item) -> Option<(&'a Note, bool)> {
+        let (key, content) = item.rev.split_once('-').unwrap_or_default();
+        let same = self.earlier_note(&item.id, |rev| rev.split('-').nth(1) == Some(content));
+        // A note that was merged into another has lost its marks, but not its name.
+        let heir = || {
+            let heirs = self.memory.heirs(wanted_slug(item).ok()?.as_str());
+            heirs.into_iter().find(|heir| heir.value(FROM) != Some(&item.id))
+        };
+        match same.or_else(heir) {
+            Some(note) => Some((note, true)),
+            None => Some((self.earlier_note(&item.id, |rev| rev.starts_with(key))?, false)),
+        }
+    }
+
     /// Finds the item's note or a place for it. Gives it back if it is to be written.
     fn place(&mut self, item: Item<'a>) -> Result<Option<Pending<'a>>, EditError> {
-        let (key, content) = item.rev.split_once('-').unwrap_or_default();
-        let wanted =
-            Slug::new(&format!(" {}", item.note.slug())).or_else(|_| Slug::new("imported note"))?;
-        let mut same = self.earlier_note(&item.id, |rev| rev.split('-').nth(1) == Some(content));
-        if same.is_none() {
-            // A note that was merged into another has lost its marks, but not its name.
-            let heirs = self.memory.heirs(wanted.as_str());
-            same = heirs.into_iter().find(|heir| heir.value(FROM) != Some(&item.id));
-        }
-        let old = same.or_else(|| self.earlier_note(&item.id, |rev| rev.starts_with(key)));
+        let (old, is_same) = self.old_note(&item).unzip();
         let path = match old {
             Some(old) => old.path().clone(),
-            None => {
-                let note_type = self.source.format.note_type(&item.note);
-                self.placer.place(&wanted, &item.group, note_type)?
-            }
+            None => self.placer.place(&item, &wanted_slug(&item)?)?,
         };
         self.relinker.homes.insert(item.note.path().clone(), path.clone());
         let private = self.memory.layout().scope(&path).is_private();
         let entry = Imported { source: item.id.clone(), private, path };
-        if same.is_some() {
+        if is_same == Some(true) {
             self.summary.unchanged += 1;
             return Ok(None);
         }
@@ -235,7 +206,7 @@ impl<'a> Import<'a> {
         let (text, pointer) = self.convert(&item, &entry, &mut dead);
         let scope = self.memory.layout().scope(&entry.path);
         let note = Note::new(Document::parse(entry.path.clone(), text.into()), scope);
-        let text = self.rules.apply(&note, &whole_path(&self.source.origin, &item.file), old);
+        let text = self.rules.apply(&note, &item, old);
         if parse(&entry.path, text.clone()).is_pinned() {
             self.summary.pinned.push(note.slug().to_owned());
         }
@@ -246,6 +217,8 @@ impl<'a> Import<'a> {
         if old.is_some() {
             self.summary.updated.push(entry);
         } else {
+            let router_line = (entry.path.depth() == 0).then(|| pointer.line("", self.line_max));
+            self.loading.add(&item, &note, router_line.as_deref());
             self.pointers.push(pointer);
             self.summary.imported.push(entry);
         }
@@ -253,7 +226,7 @@ impl<'a> Import<'a> {
 
     /// The note's text and its pointer. `dead` gets the target of each link that leads nowhere.
     fn convert(
-        &self,
+        &mut self,
         item: &Item,
         entry: &Imported,
         dead: &mut Vec<String>,
@@ -271,7 +244,7 @@ impl<'a> Import<'a> {
         let mut note = parse(path, Frontmatter::set(&text, FROM, &item.id));
         let pointer = match item.mentions.first().zip(first_hook) {
             Some((mention, hook)) => listed_pointer(&note, &mention.title, hook),
-            None => pointer_for(&note),
+            None => listed_pointer(&note, "", ""),
         };
         // What an index said of the note, and its pointer has no room for, goes into the note.
         let line =
@@ -294,19 +267,23 @@ impl<'a> Import<'a> {
         (format!("{}\n", text.trim_end()), pointer)
     }
 
-    /// Gives each new folder an index, and a pointer that names its first notes.
-    fn add_indexes(&mut self) -> Result<(), EditError> {
-        const NAMED: usize = 12;
-        for (dir, title) in &self.placer.new_folders {
-            let index =
-                RelPath::resolve(dir, INDEX_FILE).ok_or_else(|| EditError::BadHalf(dir.clone()))?;
-            let inside = self.summary.imported.iter().filter(|new| new.path.inside(dir).is_some());
-            let names: Vec<String> =
-                inside.take(NAMED).map(|new| new.path.stem().replace(['-', '_'], " ")).collect();
-            self.plan.write(&index, None, &format!("# {}\n", escape(title)));
-            self.pointers.push(NewPointer::new(index, title, &names.join(", ")));
+    /// Copies the attachments that are linked. Those, and the project's own files, are not left out.
+    fn account_for_files(&mut self) {
+        let mut linked = BTreeSet::new();
+        for (path, name) in &self.relinker.attachments {
+            if let Some(LinkedFile::Attachment(bytes)) = self.options.files.get(*name)
+                && self.memory.file(path.as_str()).is_none()
+            {
+                self.plan.change(path.into(), None, Some(bytes.clone()));
+                self.summary.attachments.push(path.clone());
+            }
+            linked.insert(*name);
         }
-        Ok(())
+        let is_in_project =
+            |name: &str| matches!(self.options.files.get(name), Some(LinkedFile::InProject(_)));
+        self.summary
+            .skipped
+            .retain(|it| !linked.contains(it.source.as_str()) && !is_in_project(&it.source));
     }
 
     fn drop_dead_links(&mut self) {
@@ -321,11 +298,19 @@ impl<'a> Import<'a> {
     }
 }
 
-/// The pointer for a note that the source's index listed. A hook with a link gives way to the summary.
+fn wanted_slug(item: &Item) -> Result<Slug, EditError> {
+    Slug::new(&format!(" {}", item.note.slug())).or_else(|_| Slug::new("imported note"))
+}
+
+/// The pointer for a note, with what the source's index said of it. A hook with a link gives way to the summary.
 fn listed_pointer(note: &Note, title: &str, hook: &str) -> NewPointer {
     let path = note.path().clone();
+    let usual = spelled(pointer_for(note).title(), &[note.body()]);
+    // A file's name says no more than the path beside it.
+    let is_no_title = title.is_empty() || title.ends_with(".md") && !title.contains(' ');
+    let title = if is_no_title { &usual } else { title };
     let pointer = if hook.is_empty() || hook.contains("](") {
-        NewPointer::new(path, title, note.summary())
+        pointer_for(note).titled(title)
     } else {
         NewPointer::new(path, title, "").with_markdown(hook)
     };

@@ -3,33 +3,41 @@
 use floppy_model::{Audience, Frontmatter, Memory, Note, RelPath, Trigger, TriggerKind};
 use floppy_quota::{Fill, Pins};
 
+use crate::item::Item;
+
 /// Where Cursor and Copilot keep a rule's globs. Claude Code's `paths` is floppy's own name.
 const GLOB_KEYS: [&str; 2] = ["globs", "applyTo"];
 /// The globs with which a Copilot rule says "always".
 const EVERYTHING: [&str; 3] = ["**", "**/*", "*"];
 
 /// Hands out the pins that the memory has room for.
-pub(crate) struct Rules {
+pub(crate) struct Rules<'a> {
+    /// Where the source is.
+    origin: &'a str,
     shared: Fill,
     personal: Fill,
     /// The slugs of the rules that always loaded, and got no pin.
     pub(crate) unpinned: Vec<String>,
 }
 
-impl Rules {
-    pub(crate) fn new(memory: &Memory) -> Self {
+impl<'a> Rules<'a> {
+    pub(crate) fn new(memory: &Memory, origin: &'a str) -> Self {
         let pins = Pins::of(memory);
         let [shared, personal] = [Audience::Shared, Audience::Private].map(|it| pins.fill(it));
-        Self { shared, personal, unpinned: Vec::new() }
+        Self { origin, shared, personal, unpinned: Vec::new() }
     }
 
-    /// The text of an imported `note` with its pin and its globs. `file` is its whole path in the source.
+    /// The text of an imported `note` with its pin and its globs.
     ///
     /// An update of `old` keeps what was set there, unless the source has a value of its own.
-    pub(crate) fn apply(&mut self, note: &Note, file: &str, old: Option<&Note>) -> String {
+    pub(crate) fn apply(&mut self, note: &Note, item: &Item, old: Option<&Note>) -> String {
         let mut text = note.as_str().to_owned();
         let globs = globs(note);
-        let is_always = is_always_loaded(note, file, &globs);
+        // A private note has no pointer, so only a pin can keep it in the brief.
+        let was_in_brief =
+            item.loaded_under.is_some() || item.mentions.iter().any(|it| it.loaded_at.is_some());
+        let is_always = is_always_loaded(note, &whole_path(self.origin, &item.file), &globs)
+            || old.is_none() && was_in_brief && note.scope().is_private();
         for kind in TriggerKind::ALL {
             let mut items = note.trigger_texts(*kind);
             if items.is_empty() && *kind == TriggerKind::Path && !is_always {
@@ -83,6 +91,6 @@ fn is_always_loaded(note: &Note, file: &str, globs: &[&str]) -> bool {
 }
 
 /// The whole path of a source's file, with `/` on every system.
-pub(crate) fn whole_path(origin: &str, file: &RelPath) -> String {
+fn whole_path(origin: &str, file: &RelPath) -> String {
     format!("/{}/{file}", origin.replace('\\', "/").trim_end_matches('/'))
 }

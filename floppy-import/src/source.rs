@@ -16,6 +16,8 @@ pub struct Source {
     pub(crate) key: String,
     pub(crate) origin: String,
     pub(crate) memory: Memory,
+    /// All its files, with those that were left out.
+    pub(crate) folder: Memory,
     /// The source's own names for files, where they differ from the paths in `memory`.
     pub(crate) ids: BTreeMap<RelPath, String>,
     /// The `rev` of each fact before anyone edited it.
@@ -43,14 +45,14 @@ impl Source {
             parsed.push(File::parse(&Layout::plain(), path, bytes));
         }
         let folder = Memory::new(Layout::plain(), parsed);
-        let format = format.unwrap_or_else(|| Format::of_folder(&folder));
+        let format = format.unwrap_or_else(|| Format::of_folder(origin, &folder));
         let mut kept = Vec::new();
         let mut skipped = Vec::new();
         for file in folder.files() {
             let name = ids.get(file.path()).map_or(file.path().as_str(), String::as_str);
             match exclusion(format, file) {
                 Some(reason) => skipped.push(Skipped::new(name, reason)),
-                None => kept.push(format.importer().repaired(file)),
+                None => kept.push(format.importer().repaired(file, &folder)),
             }
         }
         Self {
@@ -58,6 +60,7 @@ impl Source {
             key: fingerprint(origin.as_bytes())[..6].to_owned(),
             origin: origin.to_owned(),
             memory: Memory::new(Layout::plain(), kept),
+            folder,
             ids,
             revs: BTreeMap::new(),
             facts: Vec::new(),
@@ -100,6 +103,17 @@ impl Source {
             }
         }
         Self { memory: Memory::new(Layout::plain(), files), ..source }
+    }
+
+    /// The same without what it holds on other projects than the one at `roots`, which is listed as skipped.
+    ///
+    /// Only Codex keeps several projects in one folder. A project has several roots if it has work trees.
+    pub fn for_project(mut self, roots: &[&str]) -> Self {
+        let importer = self.format.importer();
+        let files = self.memory.files().iter();
+        let kept: Vec<File> =
+            files.filter_map(|file| importer.in_project(file, roots, &mut self.skipped)).collect();
+        Self { memory: Memory::new(Layout::plain(), kept), ..self }
     }
 
     fn of_export(origin: &str, export: Export, format: Format) -> Self {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use floppy_model::{Block, Document, Link, LinkKind, Memory, ROUTER_FILE, RelPath, lines};
+use floppy_model::{Block, Document, Heading, Link, LinkKind, Memory, ROUTER_FILE, RelPath, lines};
 
 /// A link in an index to a markdown file.
 #[derive(Clone, Debug)]
@@ -127,6 +127,12 @@ impl<'a> Index<'a> {
     /// Whether it is a `MEMORY.md`, which a host loads by itself.
     pub fn is_router(&self) -> bool {
         self.path().file_name() == ROUTER_FILE
+    }
+
+    /// The heading that names it: its first, if that is the only one of the top level.
+    pub fn title(&self) -> Option<&'a Heading> {
+        let (first, others) = self.document.outline().split_first()?;
+        (first.level == 1 && others.iter().all(|heading| heading.level > 1)).then_some(first)
     }
 
     /// Every pointer, those in prose too.

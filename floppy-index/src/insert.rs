@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use floppy_model::{Link, Memory, NoteType, RelPath, Role, Splice, one_line, splice};
+use floppy_model::{
+    Heading, Link, Memory, NoteType, RelPath, Role, Splice, Text, one_line, splice,
+};
 
 use crate::{Index, Pointer, clip_markdown, fit_hook};
 
@@ -42,6 +44,21 @@ impl NewPointer {
         Self { note_type, ..self }
     }
 
+    /// The same, leading to another file.
+    pub fn leading_to(self, target: RelPath) -> Self {
+        Self { target, ..self }
+    }
+
+    /// The same with another title.
+    pub fn titled(self, title: &str) -> Self {
+        Self { title: title.to_owned(), ..self }
+    }
+
+    /// Its link's text.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
     /// The file that it leads to.
     pub fn target(&self) -> &RelPath {
         &self.target
@@ -74,6 +91,8 @@ struct Section<'a> {
     /// How many entries lead to notes of each type. `None` counts indexes and untyped notes.
     types: BTreeMap<Option<NoteType>, usize>,
     indexes: usize,
+    /// Whether it stands under no heading but the index's title.
+    is_opening: bool,
 }
 
 impl Index<'_> {
@@ -94,12 +113,18 @@ impl Index<'_> {
                 memory.layout().is_plain() && matches!(pointer.hook, Hook::Markdown(_));
             pointer.line(self.path().dir(), if is_uncapped { usize::MAX } else { line_max })
         };
-        if sections.is_empty() {
-            let lines: Vec<String> = pointers.into_iter().map(line).collect();
-            return text.appended(&lines.join("\n"), 2);
+        // A new folder is no part of any section that lists only notes.
+        let is_index = |pointer: &&NewPointer| memory.layout().role(&pointer.target) == Role::Index;
+        let has_place = sections.iter().any(|section| section.indexes > 0 || section.is_opening);
+        let (homeless, pointers): (Vec<&NewPointer>, _) = pointers
+            .into_iter()
+            .partition(|pointer| sections.is_empty() || !has_place && is_index(pointer));
+        let homeless = homeless.into_iter().map(line).collect::<Vec<_>>().join("\n");
+        if sections.is_empty() && self.ends_in_opening_or_bare_heading() {
+            return text.appended(&homeless, 2);
         }
         let insertions = pointers.into_iter().filter_map(|pointer| {
-            let is_index = memory.layout().role(&pointer.target) == Role::Index;
+            let is_index = is_index(&pointer);
             let entries = &sections
                 .iter()
                 .max_by_key(|section| section.fit(pointer.note_type, is_index))?
@@ -118,12 +143,52 @@ impl Index<'_> {
         {
             insertions.insert(0, Splice::new(end..end, text.newline()));
         }
+        insertions.extend(self.after_opening(&homeless));
         splice(text.as_str(), insertions)
+    }
+
+    /// Its text with `opening` added before its first section, and `sections` at its end.
+    pub fn with_parts(&self, opening: &str, sections: &str) -> String {
+        let text = splice(self.document().as_str(), self.after_opening(opening));
+        if sections.is_empty() { text } else { Text::from(text).appended(sections, 2) }
+    }
+
+    /// Where its first section starts. What comes before stands under no heading but its title.
+    fn opening_end(&self) -> usize {
+        let first = self.document().outline().get(usize::from(self.title().is_some()));
+        first.map_or(self.document().as_str().len(), |heading| heading.section.start)
+    }
+
+    /// Whether a line at its end would stand under no heading, or under one that waits for a list.
+    fn ends_in_opening_or_bare_heading(&self) -> bool {
+        let text = self.document().as_str();
+        let is_bare = |last: &Heading| text[last.content_start..].trim().is_empty();
+        self.opening_end() == text.len() || self.document().outline().last().is_some_and(is_bare)
+    }
+
+    /// The edit that adds `lines` to its opening. They continue a list of pointers that ends it.
+    fn after_opening(&self, lines: &str) -> Option<Splice> {
+        if lines.is_empty() {
+            return None;
+        }
+        let text = self.document().text();
+        let end = self.opening_end();
+        let start = text.as_str()[..end].trim_end().len();
+        let is_list = self.entries().any(|entry| entry.line().contains(&start.saturating_sub(1)));
+        let before = match start {
+            0 => "",
+            _ if is_list && lines.starts_with("- [") => "\n",
+            _ => "\n\n",
+        };
+        let after = if end < text.as_str().len() { "\n\n" } else { "\n" };
+        let added = format!("{before}{}{after}", lines.trim_end());
+        Some(Splice::new(start..end, text.with_newlines(&added)))
     }
 
     fn sections(&self, memory: &Memory) -> Vec<Section<'_>> {
         let text = self.document().as_str();
         let headings = self.document().outline();
+        let opening_end = self.opening_end();
         let mut sections: BTreeMap<usize, Section> = BTreeMap::new();
         let listed = self
             .entries()
@@ -136,6 +201,7 @@ impl Index<'_> {
                     .checked_sub(1)
                     .map(|last| headings[last].title.to_lowercase())
                     .unwrap_or_default(),
+                is_opening: entry.line().start < opening_end,
                 ..Section::default()
             });
             section.entries.push(entry);
@@ -152,7 +218,7 @@ impl Section<'_> {
     /// How well a new pointer belongs here. Of equals, the last section takes it.
     fn fit(&self, note_type: Option<NoteType>, is_index: bool) -> (bool, usize, usize) {
         if is_index {
-            return (false, self.indexes, 0);
+            return (false, self.indexes, usize::from(self.is_opening));
         }
         let is_named = note_type.is_some_and(|kind| self.title.starts_with(kind.as_str()));
         (is_named, self.types.get(&note_type).copied().unwrap_or(0), self.types.values().sum())

@@ -24,6 +24,7 @@ mod index;
 mod insert;
 mod line;
 mod load;
+mod standing;
 mod tree;
 
 pub use conflict::resolve_conflicts;
@@ -31,4 +32,5 @@ pub use index::{Index, Pointer};
 pub use insert::NewPointer;
 pub use line::{clip_markdown, escape, fit_hook};
 pub use load::Load;
+pub use standing::{RULES_HEADING, RuleLine};
 pub use tree::{DEPTH_MAX, Tree, Visit};

@@ -44,11 +44,13 @@ pub(crate) struct Budget<'a> {
     measured: BTreeMap<Measure, Use>,
     /// Each measure that a repair has touched, as it will be.
     booked: BTreeMap<Measure, Use>,
+    /// Whether the ceilings of indexes count, as those of notes always do.
+    pub(crate) limits_indexes: bool,
 }
 
 impl<'a> Budget<'a> {
     pub(crate) fn new(context: &'a Context<'a>) -> Self {
-        Self { context, measured: BTreeMap::new(), booked: BTreeMap::new() }
+        Self { context, measured: BTreeMap::new(), booked: BTreeMap::new(), limits_indexes: true }
     }
 
     /// Books what these edits add, or returns false if that would pass a ceiling.
@@ -121,8 +123,8 @@ impl<'a> Budget<'a> {
             };
             let after = Use { used: before.used + more, ..before };
             // Notes that are over a ceiling already may still be mended.
-            let is_excused =
-                before.is_over() && matches!(measure, Measure::Corpus(_) | Measure::Note(_));
+            let is_of_notes = matches!(measure, Measure::Corpus(_) | Measure::Note(_));
+            let is_excused = if is_of_notes { before.is_over() } else { !self.limits_indexes };
             if more > 0 && after.is_over() && !is_excused {
                 return false;
             }

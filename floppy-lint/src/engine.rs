@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use crate::offer::offer_fixes;
 use crate::{
-    Context, Diagnostic, Finding, Findings, Fixes, Level, Levels, Repairs, Report, Rule, Severity,
-    Surroundings, Unchecked, rules,
+    Context, Diagnostic, Finding, Findings, Level, Levels, Report, Rule, Severity, Surroundings,
+    Unchecked, rules,
 };
 
 /// A set of rules and their levels.
@@ -115,42 +115,6 @@ impl Linter {
         findings
     }
 
-    /// Plans every repair that the rules can make, until none is left. `memory` is not changed.
-    ///
-    /// No repair crosses a ceiling, and unless `allow_unsafe` none loses text.
-    pub fn fix(&self, memory: &Memory, surroundings: &Surroundings, allow_unsafe: bool) -> Repairs {
-        // Far more than the built-in rules need. It stops two rules that undo each other.
-        const ROUNDS_MAX: usize = 20;
-        let mut memory = memory.clone();
-        let mut repairs = Repairs::default();
-        for _ in 0..ROUNDS_MAX {
-            let mut is_settled = true;
-            repairs.held_back.clear();
-            for rule in self.rules() {
-                if !self.runs(rule, memory.layout()) {
-                    continue;
-                }
-                let covers = |path: &RelPath| self.covers(rule, memory.layout(), path);
-                let context = Context::new(&memory, surroundings);
-                let mut fixes = Fixes::new(&context, allow_unsafe, covers);
-                rule.fix(&context, &mut fixes);
-                repairs.held_back.append(&mut fixes.held_back);
-                let made = fixes.len();
-                let step = fixes.into_plan();
-                if !step.is_empty() {
-                    *repairs.made.entry(rule.name()).or_default() += made;
-                    memory = memory.after(&step);
-                    repairs.plan.then(step);
-                    is_settled = false;
-                }
-            }
-            if is_settled {
-                break;
-            }
-        }
-        repairs
-    }
-
     /// What one rule finds.
     fn run<'a>(&'a self, rule: &'a dyn Rule, context: &'a Context<'a>) -> Findings {
         let layout = context.memory().layout();
@@ -173,7 +137,7 @@ impl Linter {
         found
     }
 
-    fn covers(&self, rule: &dyn Rule, layout: &Layout, path: &RelPath) -> bool {
+    pub(crate) fn covers(&self, rule: &dyn Rule, layout: &Layout, path: &RelPath) -> bool {
         self.level(rule, layout, Some(&path.into())) != Level::Off
     }
 
@@ -181,7 +145,7 @@ impl Linter {
         self.levels.get(rule.name(), location).unwrap_or_else(|| rule.default_level(layout))
     }
 
-    fn runs(&self, rule: &dyn Rule, layout: &Layout) -> bool {
+    pub(crate) fn runs(&self, rule: &dyn Rule, layout: &Layout) -> bool {
         self.level(rule, layout, None) != Level::Off || self.levels.varies(rule.name())
     }
 

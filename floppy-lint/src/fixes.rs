@@ -89,6 +89,11 @@ impl<'a> Fixes<'a> {
         }
     }
 
+    /// Lets repairs fill an index past its ceilings, since it is split afterwards.
+    pub(crate) fn let_indexes_grow(&mut self) {
+        self.budget.limits_indexes = false;
+    }
+
     /// How many repairs it holds.
     pub(crate) fn len(&self) -> usize {
         self.repairs.len() + self.pointers.len()
@@ -125,4 +130,6 @@ pub struct Repairs {
     pub made: BTreeMap<&'static str, usize>,
     /// The files whose repair would cross a ceiling.
     pub held_back: BTreeSet<RelPath>,
+    /// The files that get no repair, since that would bring more errors than it mends.
+    pub spared: BTreeSet<RelPath>,
 }

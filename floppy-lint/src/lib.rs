@@ -41,6 +41,7 @@ mod report;
 mod rule;
 mod rules;
 mod sarif;
+mod settle;
 #[cfg(test)]
 mod testing;
 

@@ -69,7 +69,7 @@ pub use graph::{LinkGraph, Reached};
 pub use jiff::civil::Date;
 pub use layout::{INDEX_FILE, Layout, QUOTA_FILE, ROUTER_FILE, Role};
 pub use link::{Link, LinkKind};
-pub use markdown::{Block, BlockKind, Heading, Markdown, first_words, outline};
+pub use markdown::{Block, BlockKind, Heading, Markdown, first_words, outline, plain_text};
 pub use memory::Memory;
 pub use names::{composed, name_key, without_case};
 pub use note::{Evidence, NewNote, Note, NoteType, UnknownValue};

@@ -26,6 +26,13 @@ pub struct Edited<T> {
     pub(crate) warnings: Vec<Warning>,
 }
 
+impl<T> Edited<T> {
+    /// The same write, with its detail in another form.
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Edited<U> {
+        Edited { written: self.written, detail: convert(self.detail), warnings: self.warnings }
+    }
+}
+
 /// Something that the author of a write should hear of at once. It serializes as its text.
 #[derive(Debug)]
 pub(crate) enum Warning {

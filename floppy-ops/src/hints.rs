@@ -192,6 +192,7 @@ fn edit_hint(error: &EditError) -> String {
         }
         EditError::Itself(_) => "name another note",
         EditError::NoSection(_) => "`floppy now` prints the file",
+        EditError::NoHeadings(_) => "put a `##` heading before each fact, and split it again",
         EditError::Unclosed => "close it, in the text or in the file",
         EditError::Unreadable(..) => "keep the fact short, and point at the long text",
         _ => "`floppy lint` says how to mend it",

@@ -15,6 +15,7 @@ const LAYERS: [&[&str]; 4] = [
         "floppy-quota",
         "floppy-heat",
         "floppy-settings",
+        "floppy-topics",
     ],
     &[
         "floppy-edit",

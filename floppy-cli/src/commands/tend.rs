@@ -1,7 +1,7 @@
 //! The commands that keep a memory healthy.
 
 use floppy_ops::tend::lint::Format;
-use floppy_ops::tend::{audit, explain, heat, index, lint, quota, report, verify};
+use floppy_ops::tend::{audit, explain, heat, index, lint, quota, regroup, report, verify};
 use floppy_ops::{Failure, Outcome, Session};
 
 use super::inbox::InboxAction;
@@ -75,7 +75,7 @@ pub(crate) struct LintArgs {
     /// Make the repairs that lose no text and cross no ceiling
     #[arg(long)]
     fix: bool,
-    /// Also make those that need judgment, such as dropping a dangling pointer
+    /// Also make those that need judgment, such as dropping a dangling pointer or splitting a full index
     #[arg(long)]
     unsafe_fixes: bool,
     /// Only what has been brought in since this commit
@@ -94,6 +94,20 @@ pub(crate) enum IndexAction {
     Split {
         /// A half (a top-level folder of notes) or HALF/GROUP; without it, the top index, MEMORY.md
         half: Option<String>,
+    },
+    /// Propose halves (top-level folders of notes) by topic, as a plan that you edit and apply
+    Regroup {
+        /// Only the notes of this half
+        half: Option<String>,
+        /// Sort by names, text and links alone, whatever folders and headings there are
+        #[arg(long)]
+        afresh: bool,
+        /// Write the proposal to this file, to name the halves and move notes there
+        #[arg(long, value_name = "FILE")]
+        plan: Option<std::path::PathBuf>,
+        /// Carry out the plan in this file, as one operation
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["half", "afresh", "plan"])]
+        apply: Option<std::path::PathBuf>,
     },
 }
 
@@ -138,6 +152,12 @@ impl Tend {
             Self::Index { action: None } => ui.show(index::tree(session)),
             Self::Index { action: Some(IndexAction::Split { half }) } => {
                 ui.show(index::split(session, half.as_deref()))
+            }
+            Self::Index { action: Some(IndexAction::Regroup { apply: Some(file), .. }) } => {
+                ui.show(regroup::apply(session, &file))
+            }
+            Self::Index { action: Some(IndexAction::Regroup { half, afresh, plan, .. }) } => {
+                ui.show(regroup::propose(session, half.as_deref(), afresh, plan.as_deref()))
             }
             Self::Quota { action: None, at } => {
                 ui.show(at.apply(session).and_then(|()| quota::ceilings(session)))

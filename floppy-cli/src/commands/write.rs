@@ -4,8 +4,8 @@ use floppy_agent::capture;
 use floppy_edit::Revision;
 use floppy_ops::write::edit::{Links, Target};
 use floppy_ops::write::now::Change;
-use floppy_ops::write::{add, edit, now, undo, wrap};
-use floppy_ops::{Attributes, Session};
+use floppy_ops::write::{add, edit, halves, now, undo, wrap};
+use floppy_ops::{Attributes, Failure, Session};
 use floppy_repo::StatusFile;
 
 use super::values::{FieldArgs, PlaceArgs};
@@ -22,14 +22,16 @@ pub(crate) enum Write {
         #[command(flatten)]
         fields: FieldArgs,
     },
-    /// Change a note; with no option, in $EDITOR
+    /// Change a note (with no option, in $EDITOR), or describe a half
     Edit(EditArgs),
-    /// Rename or move a note, and repair the links to it
+    /// Rename or move a note, a half or many notes, and repair the links
+    #[command(mut_arg("note", |arg| arg.help("A slug, a path, or a half (a top-level folder of notes)")))]
     Mv {
         #[command(flatten)]
         note: NoteArgs,
-        /// Its new slug
-        new_slug: Option<String>,
+        /// Its new name, or a half to merge it into; or more notes, and then --half or HALF/
+        #[arg(value_name = "NAME")]
+        others: Vec<String>,
         #[command(flatten)]
         place: PlaceArgs,
     },
@@ -129,6 +131,12 @@ pub(crate) struct EditArgs {
     /// Keep it, and mark it as replaced by this note, which takes its pin and triggers
     #[arg(long, value_name = "NOTE")]
     superseded_by: Option<String>,
+    /// Make a note of each of its top sections; it keeps its opening and lists them
+    #[arg(long, conflicts_with = "editor")]
+    split: bool,
+    /// For a half (a top-level folder of notes): what the router calls it. -d gives its line there
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
     /// Open $VISUAL or $EDITOR even without a terminal
     #[arg(long, conflicts_with_all = ["append", "replace", "body", "description"])]
     editor: bool,
@@ -166,10 +174,10 @@ impl Write {
                 ui.show(add::add(session, &slug, &body.unwrap_or_default(), &attributes))
             }
             Self::Edit(args) => args.run(session, ui),
-            Self::Mv { note, new_slug, place } => {
+            Self::Mv { note, others, place } => {
                 let attributes =
                     Attributes { half: place.half, scope: place.scope, ..Attributes::default() };
-                ui.show(edit::mv(session, note.target(), new_slug.as_deref(), &attributes))
+                ui.show(halves::mv(session, note.target(), &others, &attributes))
             }
             Self::Rm { note, replaced_by, force } => {
                 let links = match &replaced_by {
@@ -237,6 +245,34 @@ impl EditArgs {
             .map(|[old, new]| (old.clone(), new.clone()))
             .collect();
         revision.everywhere = self.all;
+        if self.split {
+            if edit::is_change(&revision, &attributes) || self.title.is_some() {
+                return Err(Failure::usage(
+                    "`--split` takes no other change",
+                    "make them one after the other",
+                ));
+            }
+            return ui.show(halves::split_note(session, self.note.target()));
+        }
+        match halves::half_named(session, &self.note.note)? {
+            Some(half) => {
+                return ui.show(halves::describe(
+                    session,
+                    &half,
+                    self.title,
+                    &revision,
+                    &attributes,
+                ));
+            }
+            None if self.title.is_some() => {
+                let message = format!("`--title` is for a half, and `{}` is none", self.note.note);
+                return Err(Failure::usage(
+                    message,
+                    "`floppy index` lists them, and `floppy mv` renames a note",
+                ));
+            }
+            None => {}
+        }
         let may_open_editor = self.editor || input::is_at_terminal();
         if edit::is_change(&revision, &attributes) || !may_open_editor {
             return ui.show(edit::edit(session, self.note.target(), revision, &attributes));

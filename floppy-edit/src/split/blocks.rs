@@ -3,19 +3,22 @@
 use std::collections::BTreeMap;
 
 use floppy_index::{Index, Pointer};
-use floppy_model::{BlockKind, Document, Memory, Note, NoteType, lines};
+use floppy_model::{BlockKind, Document, Memory, Note, lines};
+
+use crate::StandingRule;
+use crate::standing::is_rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Blank,
-    /// Frontmatter, which never moves.
+    /// Frontmatter or the index's title, which never moves.
     Header,
     Heading,
     /// A paragraph, a list item, a table or a code block, with no pointer line in it.
     Prose,
     /// A pointer line that moves first.
     Pointer,
-    /// A pointer line that moves last: what the user said, or a note that was raised from below.
+    /// What moves last: a rule, or the pointer to a note that was raised from below.
     Pinned,
     /// A pointer line to another index.
     Branch,
@@ -26,11 +29,14 @@ pub(super) struct Block<'a> {
     pub(super) kind: Kind,
     pub(super) start: usize,
     pub(super) text: &'a str,
-    /// How many headings stand before it, itself included.
-    pub(super) section: usize,
     /// A heading's words or a pointer's title.
     pub(super) title: String,
     pub(super) note: Option<&'a Note>,
+    /// The rule that it states, if it is such a pointer.
+    pub(super) rule: Option<StandingRule>,
+    /// The folder that it leads to, if it is a pointer to an index.
+    pub(super) branch: Option<String>,
+    is_pointer: bool,
     /// A heading's level, and 0 for any other block.
     pub(super) level: usize,
     /// Whether it starts with a list item.
@@ -39,7 +45,12 @@ pub(super) struct Block<'a> {
 
 impl Block<'_> {
     pub(super) fn is_pointer(&self) -> bool {
-        matches!(self.kind, Kind::Pointer | Kind::Pinned | Kind::Branch)
+        self.is_pointer
+    }
+
+    /// Whether it keeps the headings above it in use.
+    pub(super) fn is_content(&self) -> bool {
+        !matches!(self.kind, Kind::Blank | Kind::Heading)
     }
 }
 
@@ -52,16 +63,18 @@ pub(super) fn read<'a>(memory: &'a Memory, index: &Index<'a>) -> Vec<Block<'a>> 
     let entries: BTreeMap<usize, _> =
         index.entries().map(|entry| (entry.line().start, entry)).collect();
     let header_end = document.header().end();
+    let rules = index.rules_section();
     let mut blocks = Vec::new();
     let mut start = 0;
-    let mut section = 0;
     while start < text.len() {
         let line = document.text().whole_line(start);
         let mut block = Block {
             kind: Kind::Blank,
             start,
             text: "",
-            section,
+            rule: None,
+            branch: None,
+            is_pointer: false,
             title: String::new(),
             note: None,
             level: 0,
@@ -72,19 +85,30 @@ pub(super) fn read<'a>(memory: &'a Memory, index: &Index<'a>) -> Vec<Block<'a>> 
             block.kind = Kind::Header;
             end = header_end;
         } else if let Some(heading) = headings.get(&start) {
-            section += 1;
-            block.kind = Kind::Heading;
-            block.section = section;
+            block.kind = if index.title() == Some(heading) { Kind::Header } else { Kind::Heading };
             block.title = heading.title.clone();
             block.level = heading.level;
             end = heading.content_start;
         } else if let Some(entry) = entries.get(&start) {
             block.title = entry.title().to_owned();
             block.note = entry.target().and_then(|target| memory.note(target.as_str()));
-            block.kind = pointer_kind(memory, index, entry);
+            block.is_pointer = true;
+            block.rule = block
+                .note
+                .filter(|note| is_rule(index, entry, note))
+                .map(|note| StandingRule::of_pointer(entry.title(), entry.hook(), note));
+            block.kind = if block.rule.is_some() {
+                Kind::Pinned
+            } else {
+                pointer_kind(memory, index, entry)
+            };
+            let dir = entry.target().map(|target| target.dir().to_owned());
+            block.branch =
+                dir.filter(|dir| block.kind == Kind::Branch && dir != index.path().dir());
             end = entry.item().end;
         } else if !text[line].trim().is_empty() {
-            block.kind = Kind::Prose;
+            let is_rule = rules.is_some_and(|heading| heading.section.contains(&start));
+            block.kind = if is_rule { Kind::Pinned } else { Kind::Prose };
             end = prose_end(document, start, |at| {
                 headings.contains_key(&at) || entries.contains_key(&at)
             });
@@ -103,9 +127,7 @@ fn pointer_kind(memory: &Memory, index: &Index, entry: &Pointer) -> Kind {
         return if leads_to_index { Kind::Branch } else { Kind::Pointer };
     };
     let is_raised = !memory.layout().is_plain() && note.path().dir() != index.path().dir();
-    let is_personal =
-        index.is_router() && matches!(note.note_type(), Some(NoteType::User | NoteType::Feedback));
-    if is_raised || is_personal { Kind::Pinned } else { Kind::Pointer }
+    if is_raised { Kind::Pinned } else { Kind::Pointer }
 }
 
 fn opens_item(document: &Document, line_start: usize) -> bool {

@@ -1,44 +1,24 @@
 //! Groups an overfull index into sub-indexes.
 
 mod blocks;
-mod steps;
-mod topics;
+mod moves;
+mod outline;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use blocks::{Block, Kind};
-use floppy_index::{DEPTH_MAX, Index, Load, NewPointer};
-use floppy_model::{INDEX_FILE, Memory, Plan, ROUTER_FILE, RelPath};
+use blocks::Kind;
+use floppy_index::{DEPTH_MAX, Index, NewPointer, Tree, escape};
+use floppy_model::{Document, INDEX_FILE, Memory, Plan, ROUTER_FILE, RelPath, parent_dir};
 use floppy_quota::Quota;
-use steps::Group;
+use floppy_topics::Room;
+use moves::{Fit, moves};
+use outline::Outline;
 
-use crate::folders::folder_name;
-use crate::repairs::{Fate, rebased_part};
+use crate::limits::{has_room, index_limit, is_full};
+use crate::repairs::Fate;
 use crate::route::index_of;
-use crate::{EditError, Editor};
-
-/// The pointers in an index where no quota says otherwise.
-const POINTERS_USUAL: usize = 40;
-
-/// Three quarters of each ceiling, which leaves room to grow.
-#[derive(Clone, Copy)]
-struct Target {
-    pointers: usize,
-    /// For a router, its `index_chars_max`.
-    chars_max: Option<usize>,
-}
-
-impl Target {
-    fn is_met(self, text: &str, pointers: usize) -> bool {
-        let is_loaded = |chars_max: usize| {
-            let load = Load::by_host(text);
-            [(load.chars, chars_max), (load.lines, Load::LINES_MAX), (load.units, Load::UNITS_MAX)]
-                .iter()
-                .all(|(used, cap)| used * 4 <= cap * 3)
-        };
-        pointers <= self.pointers && self.chars_max.is_none_or(is_loaded)
-    }
-}
+use crate::shelves::{Shelves, folder_line};
+use crate::{EditError, Editor, StandingRule};
 
 impl Editor<'_> {
     /// Brings the index of the folder `dir` down to three quarters of its ceilings, and gives
@@ -50,203 +30,175 @@ impl Editor<'_> {
                 .unwrap_or(RelPath::fixed(ROUTER_FILE))
         };
         let path = index_of(self.memory(), dir).ok_or_else(|| EditError::Missing(missing()))?;
+        let before = self.memory().clone();
         self.all_or_none(|editor| {
-            let mut made = editor.split_once(&path)?;
             // A very long index gives halves that are too long themselves.
-            let cap = Quota::of(editor.memory())
-                .and_then(|quota| quota.pointers_max())
-                .unwrap_or(Load::LINES_MAX);
-            let mut next = 0;
-            while let Some(path) = made.get(next).cloned() {
+            let mut pending = BTreeSet::from([path]);
+            let mut done = BTreeSet::new();
+            while let Some(path) = pending.pop_first() {
+                let filled = editor.split_once(&path)?;
+                done.insert(path);
                 let memory = editor.memory();
-                if memory.document(path.as_str()).is_some_and(|new| {
-                    Index::new(memory, new).entries().count() * 100 > cap.max(4) * 96
-                }) {
-                    made.extend(editor.split_once(&path)?);
-                }
-                next += 1;
+                let is_too_long = |path: &RelPath| {
+                    let index = memory.document(path.as_str()).map(|new| Index::new(memory, new));
+                    index.is_some_and(|index| index.entries().count() > index_limit(memory).full)
+                };
+                pending.extend(
+                    filled.into_iter().filter(|path| !done.contains(path) && is_too_long(path)),
+                );
             }
-            Ok(made)
+            let paths = editor.memory().files().iter().map(|file| file.path());
+            let is_new = |path: &&RelPath| {
+                path.file_name() == INDEX_FILE && before.file(path.as_str()).is_none()
+            };
+            Ok(paths.filter(is_new).cloned().collect())
         })
     }
 
+    /// Splits each index that is nearly at a ceiling or over it, and gives those that it changed.
+    pub fn split_full(&mut self) -> Result<Vec<RelPath>, EditError> {
+        let mut split = Vec::new();
+        let mut tried = BTreeSet::new();
+        // A group's siblings fill the index above it, so the deepest goes first.
+        loop {
+            let tree = Tree::new(self.memory());
+            let untried = tree.indexes().iter().filter(|index| !tried.contains(index.path()));
+            let is_own = |index: &&Index| {
+                index_of(self.memory(), index.path().dir()).as_ref() == Some(index.path())
+            };
+            let full = untried.filter(is_own).filter(|index| is_full(self.memory(), index));
+            let Some(index) = full.max_by_key(|index| index.path().depth()) else {
+                return Ok(split);
+            };
+            let before = index.document().clone();
+            let path = before.path();
+            self.split(path.dir())?;
+            if self
+                .memory()
+                .document(path.as_str())
+                .is_none_or(|now| now.as_str() != before.as_str())
+            {
+                split.push(path.clone());
+            }
+            tried.insert(path.clone());
+        }
+    }
+
+    /// Gives the indexes that were made or added to.
     fn split_once(&mut self, path: &RelPath) -> Result<Vec<RelPath>, EditError> {
-        let (memory, line_max) = (self.memory(), self.line_max());
+        let memory = &self.memory().clone();
         let document =
             memory.document(path.as_str()).ok_or_else(|| EditError::Damaged(path.clone()))?;
         let index = Index::new(memory, document);
-        let cap = Quota::of(memory).and_then(|quota| quota.pointers_max());
-        let target = Target {
-            pointers: cap
-                .or((!index.is_router()).then_some(POINTERS_USUAL))
-                .map_or(usize::MAX, |cap| (cap * 3 / 4).max(3)),
-            chars_max: index.is_router().then(|| memory.config().index_chars_max()),
-        };
-        // A group has no room below it, so it gets siblings.
-        let is_lowest = path.depth() >= DEPTH_MAX;
-        let home = if is_lowest { floppy_model::parent_dir(path.dir()) } else { path.dir() };
-        let blocks = blocks::read(memory, &index);
-        let mut layout =
-            Regrouping { index: &index, blocks: &blocks, groups: Vec::new(), is_lowest, line_max };
-        let mut taken: BTreeSet<String> = memory
-            .files()
-            .iter()
-            .filter_map(|file| Some(file.path().inside(home)?.split('/').next()?.to_lowercase()))
-            .collect();
-        taken.extend(
-            ["root", "common", "machines", "workplaces", memory.config().private_dir()]
-                .map(str::to_owned),
-        );
-        let mut topics: BTreeMap<usize, usize> = BTreeMap::new();
-        for group in steps::groups(memory, &blocks, target.pointers, is_lowest) {
-            if target.is_met(&layout.remainder(), layout.pointers_left()) {
-                break;
-            }
-            if let Some(known) =
-                group.topic.and_then(|topic| topics.get(&topic)).filter(|_| group.is_remainder)
-            {
-                layout.groups[*known].1.blocks.extend(group.blocks);
-                continue;
-            }
-            let name = folder_name(&group.title).unwrap_or_else(|| "more".to_owned());
-            let name = name.split('-').take(4).collect::<Vec<_>>().join("-");
-            let mut names = std::iter::once(name.clone())
-                .chain((2_usize..).map(|number| format!("{name}-{number}")));
-            let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
-            if let Some(topic) = group.topic {
-                topics.entry(topic).or_insert(layout.groups.len());
-            }
-            layout.groups.push((
-                RelPath::resolve(home, &format!("{name}/{INDEX_FILE}"))
-                    .ok_or(EditError::BadHalf(name))?,
-                group,
-            ));
-        }
+        let outline = Outline::new(memory, &index);
+        let split = Split::choose(memory, &outline, self.line_max());
 
-        let (mut step, mut fates) = (Plan::new(), BTreeMap::new());
-        step.write(path, Some(document.text()), &layout.remainder());
-        for (new, group) in &layout.groups {
-            step.write(
-                new,
-                None,
-                &document.text().with_newlines(&layout.sub_index(memory, new, group)),
-            );
-            let notes = group
-                .blocks
-                .iter()
-                .filter_map(|block| blocks[*block].note)
-                .filter(|note| note.path().dir() == path.dir());
-            for note in notes.filter(|_| !memory.layout().is_plain()) {
-                fates.extend(
-                    RelPath::resolve(new.dir(), note.path().file_name())
-                        .map(|to| (note.path().clone(), Fate::Moved(to))),
-                );
+        let mut step = Plan::new();
+        step.write(path, Some(document.text()), &outline.remainder(&split.gone));
+        let mut fates = BTreeMap::new();
+        let mut pointers = Vec::new();
+        let mut filled = Vec::new();
+        for (dir, part) in &split.parts {
+            let old = index_of(memory, dir).and_then(|path| memory.document(path.as_str()));
+            let new =
+                RelPath::resolve(dir, INDEX_FILE).ok_or_else(|| EditError::BadHalf(dir.clone()))?;
+            let new = old.map_or(new, |old| old.path().clone());
+            let heading = document.text().with_newlines(&format!("# {}\n", escape(&part.title)));
+            let stub = Document::parse(new.clone(), heading.into());
+            let [opening, sections] = outline.excerpt(memory, &part.blocks, part.heading, dir);
+            let text = Index::new(memory, old.unwrap_or(&stub)).with_parts(&opening, &sections);
+            step.write(&new, old.map(Document::text), &text);
+            if old.is_none() {
+                let line = folder_line(memory, dir, &part.title, &part.entries(&outline));
+                pointers.push(NewPointer::new(new.clone(), &part.title, &line));
             }
+            let notes = part.blocks.iter().filter_map(|block| outline.blocks[*block].note);
+            for note in
+                notes.filter(|note| !memory.layout().is_plain() && note.path().dir() == path.dir())
+            {
+                let to = RelPath::resolve(dir, note.path().file_name());
+                fates.extend(to.map(|to| (note.path().clone(), Fate::Moved(to))));
+            }
+            filled.push(new);
         }
-        let siblings = layout
-            .groups
-            .iter()
-            .filter(|_| is_lowest)
-            .map(|(new, group)| group.pointer(new, &blocks))
-            .collect();
-        let made = layout.groups.into_iter().map(|(new, _)| new).collect();
         self.apply(step)?;
-        self.point(siblings)?;
+        self.point(pointers)?;
         if !fates.is_empty() {
             self.relink(fates)?;
         }
-        Ok(made)
+        // In a plain folder a rule's line would be a pointer again, and take the room that was made.
+        if !memory.layout().is_plain() && path.depth() == 0 {
+            let rules = split.gone.iter().filter_map(|block| outline.blocks[*block].rule.clone());
+            self.keep_rules(rules.collect::<Vec<StandingRule>>())?;
+        }
+        Ok(filled)
     }
 }
 
-/// An index with some of its blocks given to sub-indexes.
-struct Regrouping<'a> {
-    index: &'a Index<'a>,
-    blocks: &'a [Block<'a>],
-    groups: Vec<(RelPath, Group)>,
-    is_lowest: bool,
-    line_max: usize,
+/// The blocks that go to one folder.
+struct Part {
+    title: String,
+    blocks: BTreeSet<usize>,
+    heading: Option<usize>,
 }
 
-impl Regrouping<'_> {
-    fn pointers_left(&self) -> usize {
-        let moved = self
-            .groups
-            .iter()
-            .flat_map(|(_, group)| &group.blocks)
-            .filter(|block| self.blocks[**block].is_pointer());
-        self.index.entries().count() - moved.count()
-            + if self.is_lowest { 0 } else { self.groups.len() }
+impl Part {
+    /// What a reader finds in it: the titles of its pointers, or of its sections if it has none.
+    fn entries<'a>(&self, outline: &'a Outline) -> Vec<&'a str> {
+        let is_pointer = |block: &&usize| outline.blocks[**block].is_pointer();
+        let mut named: BTreeSet<usize> = self.blocks.iter().filter(is_pointer).copied().collect();
+        if named.is_empty() {
+            let headings = self.blocks.iter().flat_map(|block| &outline.above[*block]);
+            named.extend(headings.filter(|heading| Some(**heading) != self.heading));
+        }
+        named.into_iter().map(|block| outline.blocks[block].title.as_str()).collect()
     }
+}
 
-    /// The index without what has moved. Each group's pointer stands where its first block did.
-    fn remainder(&self) -> String {
-        let text = self.index.document().text();
-        let mut fates: Vec<Option<String>> = vec![None; self.blocks.len()];
-        for (new, group) in &self.groups {
-            group.blocks.iter().for_each(|block| fates[*block] = Some(String::new()));
-            if let Some(first) = group.blocks.iter().min().filter(|_| !self.is_lowest) {
-                fates[*first] = Some(
-                    group.pointer(new, self.blocks).line(self.index.path().dir(), self.line_max)
-                        + text.newline(),
-                );
+/// As many of an index's moves as it takes.
+#[derive(Default)]
+struct Split {
+    parts: BTreeMap<String, Part>,
+    gone: BTreeSet<usize>,
+}
+
+impl Split {
+    fn choose(memory: &Memory, outline: &Outline, line_max: usize) -> Self {
+        let index = outline.index;
+        let limit = index_limit(memory);
+        let cap = Quota::of(memory).and_then(|quota| quota.pointers_max());
+        let pointers_max = match cap {
+            Some(cap) => (cap * 3 / 4).max(limit.size),
+            None if index.is_router() => usize::MAX,
+            None => limit.size,
+        };
+        let depth = index.path().depth();
+        let is_lowest = depth >= DEPTH_MAX && !index.is_router();
+        let home = if is_lowest { parent_dir(index.path().dir()) } else { index.path().dir() };
+        let branches = outline.blocks.iter().filter(|block| block.kind == Kind::Branch).count();
+        let capacity = if depth == 0 { limit.size * limit.size } else { limit.size };
+        let room = Room { places: limit.size.saturating_sub(branches).max(1), capacity };
+
+        let mut shelves = Shelves::new(memory);
+        let mut split = Self::default();
+        for next in moves(memory, outline, Fit { room, is_lowest }) {
+            let new = if is_lowest { 0 } else { shelves.new_folders().len() };
+            let moved = split.gone.iter().filter(|block| outline.blocks[**block].is_pointer());
+            let pointers = index.entries().count() - moved.count() + new;
+            let text =
+                outline.remainder(&split.gone) + &format!("{}\n", "-".repeat(line_max)).repeat(new);
+            if pointers <= pointers_max && (!index.is_router() || has_room(memory, &text)) {
+                break;
             }
-        }
-        let (mut left, mut after_gap) = (String::new(), false);
-        for (block, fate) in self.blocks.iter().zip(&fates) {
-            let has_blank = left.ends_with("\n\n") || left.ends_with("\n\r\n");
-            match fate {
-                Some(pointer) => left.push_str(pointer),
-                None if block.kind == Kind::Blank && after_gap && has_blank => continue,
-                None => {
-                    // Prose would otherwise continue the list item above it.
-                    let needs_blank = after_gap
-                        && !has_blank
-                        && !left.is_empty()
-                        && block.kind == Kind::Prose
-                        && !block.is_item
-                        && !block.text.starts_with(' ');
-                    left.extend([if needs_blank { text.newline() } else { "" }, block.text]);
-                }
+            let dir = shelves.child(home, &next.title);
+            if dir == home || dir == index.path().dir() {
+                continue;
             }
-            after_gap = fate.is_some();
+            let title = shelves.new_folders().get(&dir).unwrap_or(&next.title).clone();
+            let part = Part { title, blocks: BTreeSet::new(), heading: next.heading };
+            split.parts.entry(dir).or_insert(part).blocks.extend(&next.blocks);
+            split.gone.extend(next.blocks);
         }
-        left
-    }
-
-    fn sub_index(&self, memory: &Memory, new: &RelPath, group: &Group) -> String {
-        let (document, mut numbers) = (self.index.document(), group.blocks.clone());
-        numbers.sort_unstable();
-        let mut text = format!("# {}\n", floppy_index::escape(&group.title));
-        let mut last: Option<&Block> = None;
-        for block in numbers.into_iter().map(|number| &self.blocks[number]) {
-            let moved = rebased_part(
-                memory,
-                document,
-                block.start..block.start + block.text.len(),
-                new.dir(),
-            );
-            let runs_on = last.is_some_and(|last| {
-                last.start + last.text.len() == block.start
-                    || last.is_pointer() && block.is_pointer()
-            });
-            text.extend([
-                if runs_on { "" } else { "\n" },
-                moved.trim_end_matches(['\r', '\n']),
-                "\n",
-            ]);
-            last = Some(block);
-        }
-        text
-    }
-}
-
-impl Group {
-    fn pointer(&self, path: &RelPath, blocks: &[Block]) -> NewPointer {
-        NewPointer::new(
-            path.clone(),
-            &self.title,
-            &topics::hook(&self.title, self.blocks.iter().map(|block| &blocks[*block])),
-        )
+        split
     }
 }

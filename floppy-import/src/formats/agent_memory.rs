@@ -43,7 +43,7 @@ impl Importer for AgentMemory {
     }
 
     /// It escapes the quotes in a quoted value and not its backslashes, so `"C:\temp"` has no tab.
-    fn repaired(&self, file: &File) -> File {
+    fn repaired(&self, file: &File, _folder: &Memory) -> File {
         let Some(note) = file.note() else { return file.clone() };
         let Some(frontmatter) = note.frontmatter() else { return file.clone() };
         let (header, body) = note.as_str().split_at(frontmatter.span().end);

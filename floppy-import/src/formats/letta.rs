@@ -1,6 +1,6 @@
 //! A Letta MemFS: memory blocks as files, at the top or in a folder `memory`.
 
-use floppy_model::{File, Memory, Note, RelPath};
+use floppy_model::{File, Memory, Note, ROUTER_FILE, RelPath};
 
 use crate::importer::{Importer, Sign, has_fields};
 use crate::personal::{has_personal_type, looks_personal};
@@ -30,6 +30,10 @@ impl Importer for Letta {
 
     fn topic_dir<'a>(&self, path: &'a RelPath) -> &'a str {
         floppy_model::parent_dir(in_store(path))
+    }
+
+    fn always_loads(&self, path: &RelPath) -> bool {
+        in_store(path).starts_with("system/") || in_store(path) == ROUTER_FILE
     }
 
     fn has_type_prefixes(&self) -> bool {

@@ -2,11 +2,11 @@
 //!
 //! The relations of Mem0's graph have the same shape under other keys, and are read here too.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Fact;
 use crate::importer::Importer;
-use crate::json::{Object, as_list, other_keys, take_text, text_of};
+use crate::json::{Object, as_list, other_keys, statement, take_text};
 use crate::personal::is_personal_type;
 
 pub(super) struct Mcp;
@@ -66,10 +66,17 @@ fn read_entity(name: &str, mut item: Object) -> Result<Vec<Fact>, &'static str> 
         Some(value) => as_list(value).unwrap_or(vec![value]),
         None => Vec::new(),
     };
-    let mut said: Vec<String> = observations.into_iter().filter_map(text_of).collect();
+    let mut said: Vec<_> = observations.into_iter().filter_map(statement).collect();
     if said.is_empty() {
-        said.push(kind.clone().ok_or("the entity has no type and no observation")?);
+        said.push((
+            kind.clone().ok_or("the entity has no type and no observation")?,
+            BTreeMap::new(),
+        ));
     }
-    let fact = |words| Fact::new(None, format!("{name}: {words}"), kind.clone(), other_keys(&item));
-    Ok(said.into_iter().map(fact).collect())
+    let mut facts = Vec::new();
+    for (words, mut keys) in said {
+        keys.extend(other_keys(&item));
+        facts.push(Fact::new(None, format!("{name}: {words}"), kind.clone(), keys));
+    }
+    Ok(facts)
 }

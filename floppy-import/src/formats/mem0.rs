@@ -2,7 +2,7 @@
 
 use crate::Fact;
 use crate::importer::Importer;
-use crate::json::{Object, as_object, other_keys, take_text, text_of};
+use crate::json::{Object, as_object, other_keys, statement, take_text, text_of};
 
 pub(super) struct Mem0;
 
@@ -16,10 +16,11 @@ impl Importer for Mem0 {
     }
 
     fn read_item(&self, mut item: Object) -> Option<Result<Vec<Fact>, &'static str>> {
-        let memory = take_text(&mut item, &["memory"])?;
+        let (memory, mut keys) = statement(item.remove("memory")?)?;
         let id = take_text(&mut item, &["id"]);
         let metadata = item.get("metadata").and_then(|value| as_object(value)).unwrap_or_default();
         let kind = metadata.get("type").or(item.get("type")).and_then(|kind| text_of(kind));
-        Some(Ok(vec![Fact::new(id, memory, kind, other_keys(&item))]))
+        keys.extend(other_keys(&item));
+        Some(Ok(vec![Fact::new(id, memory, kind, keys)]))
     }
 }

@@ -46,6 +46,9 @@ formats! {
     mem0::Mem0 = "mem0": "Mem0's saved `get_all`.",
     mcp::Mcp = "mcp": "The JSONL of the MCP reference memory server.",
     markdown::Markdown = "markdown": "Any folder of `.md` or `.mdc` files.",
+    langgraph::LangGraph = "langgraph": "The items of a LangGraph store, such as LangMem's.",
+    codex::Codex = "codex": "Codex's memories.",
+    serena::Serena = "serena": "Serena's memories.",
 }
 
 impl Format {
@@ -55,7 +58,13 @@ impl Format {
     }
 
     /// The format that is surest of a folder. Of two that are as sure, the later in the list wins.
-    pub(crate) fn of_folder(folder: &Memory) -> Self {
+    pub(crate) fn of_folder(origin: &str, folder: &Memory) -> Self {
+        let origin = origin.replace('\\', "/");
+        let is_at_home =
+            |format: &&Self| format.importer().homes().iter().any(|home| origin.ends_with(home));
+        if let Some(format) = Self::ALL.iter().find(is_at_home) {
+            return *format;
+        }
         let claims = Self::ALL
             .iter()
             .filter_map(|format| Some((format.importer().recognise(folder)?, *format)));

@@ -11,6 +11,7 @@ mod html;
 mod inline;
 mod links;
 mod pieces;
+mod plain;
 mod reader;
 mod source;
 mod table;
@@ -21,6 +22,7 @@ use std::ops::Range;
 pub use block::{Block, BlockKind};
 pub use heading::Heading;
 pub(crate) use links::{Links, links_without_parser};
+pub use plain::plain_text;
 pub(crate) use source::may_exceed_limits;
 
 use crate::{Header, Link, lines};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use floppy_gate::Comparison;
 use floppy_lint::{Findings, Linter, Printer};
-use floppy_model::{Location, RelPath, count};
+use floppy_model::{Location, RelPath, clip, count};
 use floppy_repo::{PassedOver, Site};
 use serde::Serialize;
 
@@ -71,6 +71,8 @@ pub struct Fixed {
     repairs: BTreeMap<&'static str, usize>,
     /// The files whose repair would cross a ceiling.
     held_back: Vec<RelPath>,
+    /// Those whose repair would bring more errors than it mends.
+    spared: Vec<RelPath>,
 }
 
 /// Makes every repair that it can, then checks what is left.
@@ -86,12 +88,14 @@ pub fn fix(session: &Session, allow_unsafe: bool) -> Result<Linted<'_>, Failure>
 
     if written.is_waiting() {
         let findings = linter.check(snapshot.memory(), &surroundings);
-        let fixed = Fixed { written, repairs: BTreeMap::new(), held_back: Vec::new() };
+        let fixed =
+            Fixed { written, repairs: BTreeMap::new(), held_back: Vec::new(), spared: Vec::new() };
         return Ok(Linted { fixed: Some(fixed), ..Linted::new(session, findings)? });
     }
     let findings = linter.check(&snapshot.memory().after(&repairs.plan), &surroundings);
     let held_back = repairs.held_back.into_iter().collect();
-    let fixed = Fixed { written, repairs: repairs.made, held_back };
+    let spared = repairs.spared.into_iter().collect();
+    let fixed = Fixed { written, repairs: repairs.made, held_back, spared };
     Ok(Linted { fixed: Some(fixed), ..Linted::new(session, findings)? })
 }
 
@@ -105,7 +109,15 @@ impl fmt::Display for Fixed {
             let files = count(self.held_back.len(), "file");
             writeln!(
                 f,
-                "Repairs to {files} would cross a ceiling: make room with `floppy index split` or `floppy consolidate`, and fix again."
+                "Repairs to {files} would cross a ceiling: `--unsafe-fixes` splits a full index, and `floppy consolidate` makes room for notes."
+            )?;
+        }
+        if !self.spared.is_empty() {
+            let names: Vec<&str> = self.spared.iter().map(RelPath::as_str).collect();
+            writeln!(
+                f,
+                "Left as they are, since a repair would bring to light errors that `--unsafe-fixes` or a person must mend: {}",
+                clip(&names.join(", "), 300)
             )?;
         }
         writeln!(f)

@@ -8,5 +8,6 @@ pub mod inbox;
 pub mod index;
 pub mod lint;
 pub mod quota;
+pub mod regroup;
 pub mod report;
 pub mod verify;

@@ -58,7 +58,7 @@ impl Target<'_> {
         Ok(note)
     }
 
-    fn path(self, site: &Site, editor: &Editor) -> Result<RelPath, Failure> {
+    pub(super) fn path(self, site: &Site, editor: &Editor) -> Result<RelPath, Failure> {
         Ok(self.find(site, editor.memory())?.path().clone())
     }
 }
@@ -101,6 +101,11 @@ pub fn edit(
         {
             session.notice(
                 "its pointer has words of its own, which stay: see that they are still true",
+            );
+        }
+        if new_summary != Some(old.summary()) && editor.has_rule_line(path) {
+            session.notice(
+                "its line under \"Standing rules\" in the router stays: see that it is still true",
             );
         }
         let path = editor.relocate(path, None, &destination)?;

@@ -2,6 +2,7 @@
 
 pub mod add;
 pub mod edit;
+pub mod halves;
 pub mod now;
 pub mod undo;
 pub mod wrap;

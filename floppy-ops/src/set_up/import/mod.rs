@@ -1,19 +1,23 @@
 //! `import`.
 
-use std::fmt;
+mod reading;
+mod report;
+
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use floppy_import::{Fact, Format, KnownFacts, Source, Summary, read_review, write_review};
-use floppy_model::{RelPath, Text, count};
+use floppy_import::{
+    Fact, Format, KnownFacts, LinkedFile, Source, Summary, read_review, write_review,
+};
+use floppy_model::{Text, count};
 use floppy_quota::Quota;
-use floppy_repo::{Site, Workspace, real_path};
+use floppy_repo::{Site, real_path};
 use serde::Serialize;
 
 use crate::editing::Warning;
-use crate::outcome::write_lines;
 use crate::pending::{Inbox, Item};
 use crate::plumbing::link::link;
-use crate::{Edited, Failure, FailureKind, Session, Written, review_file, shell_word};
+use crate::{Edited, Failure, FailureKind, Session, Written, review_file};
 
 /// What to import, and how.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +61,7 @@ pub fn import(session: &Session, options: &Options) -> Result<Edited<Imported>, 
     let own = auto_memory.filter(|dir| dir != site.dir());
     let cwd = &session.environment().cwd;
     let given = options.source.as_ref().map(|source| real_path(&cwd.join(source)));
+    let given = given.or_else(|| reading::usual_place(session, site, options.from?));
     if options.link && given.is_some() && given != own {
         let hint = "give no source, or leave `--link` out";
         return Err(Failure::usage("`--link` is for this repository's own auto-memory", hint));
@@ -66,8 +71,9 @@ pub fn import(session: &Session, options: &Options) -> Result<Edited<Imported>, 
             host_link.require_own()?;
         }
     }
-    let source = match given.or(own) {
-        Some(path) => read(session, site, &path, options.from)?,
+    let path = given.or(own);
+    let source = match &path {
+        Some(path) => reading::read(session, site, path, options.from)?,
         None if options.link => Source::of_folder("", [], Some(Format::Claude)),
         None => {
             return Err(Failure::not_found(
@@ -79,7 +85,8 @@ pub fn import(session: &Session, options: &Options) -> Result<Edited<Imported>, 
     if source.format().is_loose() && !options.all {
         return write_for_review(session, &source, options.plan.as_deref());
     }
-    let mut imported = write_notes(session, &source, options.update)?;
+    let files = path.map(|path| reading::linked_files(site, &source, &path)).unwrap_or_default();
+    let mut imported = write_notes(session, &source, files, options.update)?;
     if options.link && imported.written.is_waiting() {
         session.notice("nothing was linked; run this again once the import is approved");
     } else if options.link {
@@ -99,7 +106,8 @@ pub fn apply(session: &Session, file: &Path) -> Result<Edited<Imported>, Failure
     let is_declined = |fact: &&Fact| !fact.decision.trim().is_empty() && !fact.is_approved();
     let declined: Vec<String> = facts.iter().filter(is_declined).map(Item::id_of_fact).collect();
     facts.retain(Fact::is_approved);
-    let mut imported = write_notes(session, &Source::of_facts(facts, format), true)?;
+    let mut imported =
+        write_notes(session, &Source::of_facts(facts, format), BTreeMap::new(), true)?;
     session.settle(&imported.written, &declined);
     imported.detail.review = Some(file.display().to_string());
     imported.detail.waiting = waiting;
@@ -117,83 +125,15 @@ fn target(session: &Session) -> Result<&Site, Failure> {
     })
 }
 
-fn read(
-    session: &Session,
-    site: &Site,
-    path: &Path,
-    format: Option<Format>,
-) -> Result<Source, Failure> {
-    let origin = path.to_string_lossy();
-    if path.starts_with(site.dir()) {
-        let message = format!("{origin} is part of the memory itself");
-        return Err(Failure::usage(message, "name another folder"));
-    }
-    if path.is_dir() {
-        return read_folder(session, site, path, format);
-    }
-    let text = review_file::read(session, path)?;
-    if let Ok(name) = RelPath::new(&path.file_name().unwrap_or_default().to_string_lossy())
-        && is_note_file(&name)
-    {
-        return Ok(Source::of_folder(&origin, [(name, Ok(text.to_bytes()))], format));
-    }
-    Source::of_json(&origin, text.as_str(), format)
-        .map_err(|error| unusable(path, &error.to_string()).caused_by(error))
-}
-
-fn read_folder(
-    session: &Session,
-    site: &Site,
-    dir: &Path,
-    format: Option<Format>,
-) -> Result<Source, Failure> {
-    if format.is_some_and(Format::is_loose) {
-        return Err(unusable(dir, "that format is one file, and this is a folder"));
-    }
-    let folder = Workspace::new(Site::folder(session.environment(), dir)?);
-    let listing = folder.listing();
-    let mut files = Vec::new();
-    for entry in listing.entries() {
-        if !dir.join(entry.path().as_str()).starts_with(site.dir()) {
-            let bytes = if is_note_file(entry.path()) { entry.bytes() } else { Ok(Vec::new()) };
-            files.push((entry.path().clone(), bytes));
-        }
-    }
-    // The summary lists the files of other formats as skipped.
-    let mut passed_over = listing.passed_over().clone();
-    passed_over.other_formats.clear();
-    for line in passed_over.to_string().lines() {
-        session.notice(line);
-    }
-    for claim in folder.site().untrusted() {
-        let notice =
-            format!("a symlink in the source leads out of it, to {claim}, which was not read");
-        session.notice(notice);
-    }
-    if !files.iter().any(|(path, _)| is_note_file(path)) {
-        let message = format!("{} has no .md or .mdc file", dir.display());
-        let hint = "name the folder that holds the notes, or a JSON file itself";
-        return Err(Failure::not_found(message, hint));
-    }
-    Ok(Source::of_folder(&dir.to_string_lossy(), files, format))
-}
-
-fn is_note_file(path: &RelPath) -> bool {
-    path.is_markdown() || path.as_str().ends_with(".mdc")
-}
-
-fn unusable(source: &Path, reason: &str) -> Failure {
-    let hint = format!("the formats are {}", Format::NAMES.join(", "));
-    Failure::usage(format!("cannot import {}: {reason}", source.display()), hint)
-}
-
 fn write_notes(
     session: &Session,
     source: &Source,
+    files: BTreeMap<String, LinkedFile>,
     update: bool,
 ) -> Result<Edited<Imported>, Failure> {
     let mut options = floppy_import::Options::default();
     options.update = update;
+    options.files = files;
     options.today = Some(session.today());
     let mut quota = Quota::default();
     let mut imported = session.edit(&format!("import {}", source.format()), |_, editor| {
@@ -273,77 +213,4 @@ fn link_auto_memory(
     lines.extend(wired.done);
     lines.extend(wired.faults);
     Ok(lines)
-}
-
-impl fmt::Display for Imported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const DEAD_LISTED: usize = 20;
-        let Summary { imported, updated, changed, unchanged, skipped, dead_links, quota, .. } =
-            &self.summary;
-        for item in skipped {
-            writeln!(f, "skipped {}: {}", item.source, item.reason)?;
-        }
-        for link in dead_links.iter().take(DEAD_LISTED) {
-            let change = "now plain text, as the source has no such note";
-            writeln!(f, "in {}, {change}: {}", link.source, link.reason)?;
-        }
-        if dead_links.len() > DEAD_LISTED {
-            writeln!(
-                f,
-                "and {} more such links, which `--json` lists",
-                dead_links.len() - DEAD_LISTED
-            )?;
-        }
-        for note in changed {
-            writeln!(
-                f,
-                "{} has changed in the source; `--update` overwrites {} with it",
-                note.source, note.path
-            )?;
-        }
-        if let pinned @ [_, ..] = &self.summary.pinned[..] {
-            writeln!(
-                f,
-                "pinned, so see that each description states its rule: {}",
-                pinned.join(", ")
-            )?;
-        }
-        if let unpinned @ [_, ..] = &self.summary.unpinned[..] {
-            writeln!(
-                f,
-                "no longer always loaded, as `pins_max` has no room: {}",
-                unpinned.join(", ")
-            )?;
-        }
-        for line in quota {
-            writeln!(f, "quota.lock: {line}")?;
-        }
-        writeln!(
-            f,
-            "From {}: {} imported, {} updated, {unchanged} already here, {} skipped.",
-            self.format,
-            count(imported.len(), "note"),
-            updated.len(),
-            skipped.len()
-        )?;
-        if !imported.is_empty() {
-            let private = imported.iter().filter(|note| note.private).count();
-            writeln!(
-                f,
-                "{private} of type user went to the private scope. The other {} will be committed by `floppy wrap`, so read them first.",
-                imported.len() - private
-            )?;
-        }
-        if let Some(file) = &self.review
-            && self.waiting > 0
-        {
-            writeln!(
-                f,
-                "Nobody has selected {} yet. Answer in `floppy inbox`, take all with `--all`, or answer in this file and apply it:\nfloppy import --apply {}",
-                count(self.waiting, "loose fact"),
-                shell_word(file)
-            )?;
-        }
-        write_lines(f, &self.linked)
-    }
 }
