@@ -85,6 +85,8 @@ fn statements(paragraph: &str) -> Vec<String> {
             _ => written.push(line.to_owned()),
         }
     }
+    // A row of links is a menu.
+    written.retain(|statement| !statement.starts_with('[') || !statement.ends_with([']', ')']));
     written.iter().map(|statement| plain_text(&unmarked(statement))).collect()
 }
 

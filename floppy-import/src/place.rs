@@ -106,7 +106,8 @@ impl<'a> Placer<'a> {
             let index =
                 RelPath::resolve(dir, INDEX_FILE).ok_or_else(|| EditError::BadHalf(dir.clone()))?;
             let entries = entries.remove(dir).unwrap_or_default();
-            let title = &spelled(title, &entries);
+            let inside = pointers.iter().filter(|pointer| pointer.target().inside(dir).is_some());
+            let title = &spelled(title, &Vec::from_iter(inside.map(NewPointer::title)));
             let line = lines.get(dir).map_or_else(
                 || folder_line(self.memory, dir, title, &entries),
                 ToString::to_string,

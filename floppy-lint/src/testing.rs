@@ -84,13 +84,18 @@ fn plan_of(fix: &Fix, memory: &Memory) -> Plan {
 
 /// Each file can still be read, and no frontmatter is lost or has a new fault.
 fn assert_still_parses(before: &Memory, after: &Memory) {
-    for document in before.documents() {
-        let path = document.path();
-        assert!(after.document(path.as_str()).is_some(), "a fix left {path} unreadable");
+    // A split may have moved a note.
+    let now = |path: &floppy_model::RelPath| {
+        let moved = || after.documents().find(|it| it.path().file_name() == path.file_name());
+        after.document(path.as_str()).or_else(moved)
+    };
+    for path in before.documents().map(|document| document.path()) {
+        assert!(now(path).is_some(), "a fix left {path} unreadable");
     }
     let faults =
         |note: &floppy_model::Note| Some(note.frontmatter()?.fragilities(note.as_str()).len());
-    for (old, new) in before.notes().zip(after.notes()) {
+    for old in before.notes() {
+        let new = after.note(now(old.path()).unwrap().path().as_str()).unwrap();
         let is_sound = match (faults(old), faults(new)) {
             (Some(_), None) => false,
             (old, new) => new.unwrap_or(0) <= old.unwrap_or(0),

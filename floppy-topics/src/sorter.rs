@@ -94,7 +94,7 @@ impl Sorter {
         if topic.members.len() <= capacity {
             return vec![topic];
         }
-        let most = topic.members.len().div_ceil(capacity);
+        let most = topic.members.len().div_ceil(capacity) * 2;
         let found = self.find(&format!("{parent} {}", topic.title), &topic.members, &[], most);
         let mut parts = self.ranges(&topic.title, outside(&topic.members, &found), capacity);
         for part in found {

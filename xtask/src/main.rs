@@ -10,6 +10,7 @@ mod cycles;
 mod demo;
 mod docs;
 mod fuzz;
+mod groups;
 mod pairs;
 mod prompts;
 mod questions;
@@ -39,6 +40,8 @@ enum Task {
     },
     /// Fuzz the parsers with libFuzzer; it needs a C++ compiler
     Fuzz(fuzz::Options),
+    /// Flatten memories, regroup them, and compare the halves with their authors' own
+    Groups(groups::Options),
     /// Time whole commands against `grep -rc` over the same notes, or with --micro the libraries
     Bench(bench::Options),
     /// Write the generated pages under docs/
@@ -71,6 +74,7 @@ fn main() -> Result<()> {
         Task::Capture(options) => capture::run(&options),
         Task::Demo { report } => demo::run(report.as_deref()),
         Task::Fuzz(options) => fuzz::run(&options),
+        Task::Groups(options) => groups::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Docs => docs::write(),
         Task::Pairs { dir } => pairs::run(dir.as_deref()),

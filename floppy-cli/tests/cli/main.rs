@@ -42,6 +42,7 @@ mod reading;
 mod recovery;
 #[cfg(unix)]
 mod reflecting;
+mod regrouping;
 mod safety;
 mod searching;
 #[cfg(unix)]

@@ -6,6 +6,7 @@ mod bodies;
 mod changing;
 mod files;
 mod moving;
+mod regrouping;
 mod splitting;
 mod status;
 mod titles;

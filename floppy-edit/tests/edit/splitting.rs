@@ -54,7 +54,9 @@ fn a_router_of_any_shape_comes_under_the_cut_with_nothing_lost() {
             let after = edited(&before, |editor| editor.split(""));
             let router = text(&after, "MEMORY.md");
             assert!(Load::of(router, 24_500).lines <= 150, "{router}");
-            assert!(router.starts_with("# Memory\n\nRead this first.\n\n- [Me](me.md)"));
+            assert!(
+                router.starts_with("# Memory\n\nRead this first.\n") && router.contains("who I am")
+            );
             assert_whole(&before, &after);
             if before.layout().is_plain() {
                 assert!(
@@ -87,10 +89,69 @@ fn groups_are_named_by_topic_and_never_make_a_fourth_level() {
     ));
     let after = edited(&before, |editor| editor.split("a/b"));
     assert_whole(&before, &after);
-    assert_eq!(after.find("billing-2").unwrap().path().as_str(), "a/billing/billing-2.md");
+    assert_eq!(after.find("cache-8").unwrap().path().as_str(), "a/memory-cache/cache-8.md");
 
     let before = memory(&format!("{quota}{}", long_index("", "MEMORY.md", 900, 0)));
     let after = edited(&before, |editor| editor.split(""));
     assert_whole(&before, &after);
     assert!(Tree::new(&after).indexes().iter().all(|index| index.entries().count() <= 38));
+}
+
+/// Each line of prose in the indexes, with the headings that it stands under and its index's title.
+fn trails(memory: &Memory) -> Vec<(String, String)> {
+    let mut trails = Vec::new();
+    for document in Tree::new(memory).indexes().iter().map(|index| index.document()) {
+        for (start, line) in
+            floppy_model::lines(document.as_str()).filter(|(_, line)| line.starts_with("- Fact"))
+        {
+            let above =
+                document.outline().iter().filter(|heading| heading.section.contains(&start));
+            trails.push((line.to_owned(), above.map(|it| format!("/{}", it.title)).collect()));
+        }
+    }
+    trails.sort();
+    trails
+}
+
+#[test]
+fn a_section_stays_under_its_own_headings() {
+    for (projects, facts) in [(7, 20), (60, 1)] {
+        let mut router = String::from("=== MEMORY.md\n");
+        for project in 0..projects {
+            router += &format!("# Project p{project}\n\n");
+            for section in ["Knowledge", "Failures"] {
+                router += &format!("## {section}\n\n");
+                router.extend(
+                    (0..facts).map(|fact| format!("- Fact {fact} of p{project}, {section}\n")),
+                );
+                router += "\n";
+            }
+        }
+        let before = plain(&router);
+        let after = edited(&before, |editor| editor.split(""));
+        assert!(text(&after, "MEMORY.md").lines().count() <= 150);
+        assert_eq!(trails(&before).len(), trails(&after).len());
+        for ((line, old), (_, new)) in trails(&before).iter().zip(trails(&after)) {
+            assert!(new.ends_with(old), "{line} stood under {old}, and is now under {new}");
+        }
+    }
+}
+
+#[test]
+fn notes_join_the_half_that_has_their_topic_and_rules_stay_in_the_router() {
+    let mut router =
+        "=== quota.lock\npointers_max=8\n=== MEMORY.md\n- [Cache](cache/INDEX.md) — mine\n"
+            .to_owned();
+    let mut notes =
+        "=== cache/INDEX.md\n# Cache\n\n- [Size](size.md)\n=== cache/size.md +\n".to_owned();
+    for number in 0..12 {
+        let (slug, hook) = if number < 4 { ("cache", "warm") } else { ("git", "Never force") };
+        router += &format!("- [Note]({slug}-{number}.md) — {hook} {number}\n");
+        notes += &format!("=== {slug}-{number}.md +\n");
+    }
+    let after = edited(&memory(&(router + &notes)), |editor| editor.split(""));
+    assert_eq!(after.find("cache-3").unwrap().path().dir(), "cache");
+    let router = text(&after, "MEMORY.md");
+    assert!(router.contains("— mine\n") && router.matches("Never force").count() == 8, "{router}");
+    assert!(Tree::new(&after).indexes().iter().all(|index| index.entries().count() <= 7));
 }

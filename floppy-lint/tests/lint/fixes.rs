@@ -111,3 +111,37 @@ fn an_unsafe_fix_leaves_each_link_that_may_work() {
     assert_eq!(text(&after, "a.md"), format!("{working} gone#Why\n"));
     assert_eq!(text(&after, "MEMORY.md"), router);
 }
+
+#[test]
+fn a_repair_that_would_bring_errors_is_left_out_and_the_others_are_made() {
+    let before = floppy_testing::plain(
+        "=== MEMORY.md\n- [A](a.md)\n=== a.md\nOne.\n=== b.md\nTwo.\n=== list.md\n- [X](x.md)\n- [Y](y.md)\n",
+    );
+    let repairs = Linter::new().fix(&before, &Surroundings::new(), false);
+    let after = before.after(&repairs.plan);
+    assert_eq!((errors(&before).len(), errors(&after).len()), (0, 0));
+    assert_eq!(repairs.spared.iter().map(|path| path.as_str()).collect::<Vec<_>>(), ["list.md"]);
+    assert!(floppy_testing::text(&after, "MEMORY.md").contains("(b.md)"));
+}
+
+#[test]
+fn unsafe_fixes_split_what_they_must_and_settle_in_one_run() {
+    let topic = |number: usize| ["cache", "deploy", "billing"][number % 3];
+    let notes: String = (0..300)
+        .map(|number| format!("=== {}-{number}.md\nFact {number} is true.\n", topic(number)))
+        .collect();
+    let fixture = format!(
+        "=== quota.lock\nchars_max=900000\nnote_chars_max=900\npointers_max=40\n=== MEMORY.md\n# Memory\n{notes}"
+    );
+    for read in [floppy_testing::plain, floppy_testing::memory] {
+        let before = read(&fixture);
+        let repairs = Linter::new().fix(&before, &Surroundings::new(), true);
+        let after = before.after(&repairs.plan);
+        assert_eq!(
+            (errors(&after).len(), repairs.held_back.len(), after.notes().count()),
+            (0, 0, 300)
+        );
+        assert_eq!(floppy_index::Tree::new(&after).orphans().count(), 0);
+        assert!(Linter::new().fix(&after, &Surroundings::new(), true).plan.is_empty());
+    }
+}

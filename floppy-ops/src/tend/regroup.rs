@@ -127,6 +127,9 @@ pub fn apply(session: &Session, file: &Path) -> Result<Edited<Regrouped>, Failur
 
 impl fmt::Display for Proposed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.halves.is_empty() {
+            return writeln!(f, "There are no shared notes to group.");
+        }
         let name = |half: &Half| {
             format!("{}{}", if half.name.contains('/') { "  " } else { "" }, half.name)
         };

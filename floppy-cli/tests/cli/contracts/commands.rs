@@ -79,6 +79,9 @@ fn writing() {
 
     recorder.record(&sandbox, "add", "add disk -d 'The build cache needs 60 gigabytes of disk'");
     recorder.record(&sandbox, "edit", "edit disk --append 'See [[nowhere]].' --dry-run");
+    recorder.record(&sandbox, "mv-half", "mv api service --dry-run");
+    recorder.record(&sandbox, "edit-split", "edit retries --split --dry-run");
+    recorder.record(&sandbox, "index-regroup", "index regroup");
     recorder.record(&sandbox, "mv", "mv retries retry-limit");
     recorder.record(&sandbox, "merge", "merge disk --into cache-size");
     recorder.record(&sandbox, "rm", "rm retry-limit --force");

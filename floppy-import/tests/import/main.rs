@@ -2,6 +2,9 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod loading;
+mod stores;
+
 use floppy_edit::Editor;
 use floppy_import::{Format, Options, Source, Summary, import, read_review, write_review};
 use floppy_lint::{Linter, Surroundings};
@@ -313,8 +316,8 @@ Likes short answers.
 The build needs clang.
 ",
     ));
-    assert_eq!(private, ["memory_summary", "tone-notes"]);
-    assert_eq!(shared, ["reusable-knowledge-notes"]);
+    assert_eq!(private, ["builds-user-preferences", "memory_summary"]);
+    assert_eq!(shared, ["builds-reusable-knowledge"]);
 }
 
 #[test]
