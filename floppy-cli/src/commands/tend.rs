@@ -95,7 +95,7 @@ pub(crate) enum IndexAction {
         /// A half (a top-level folder of notes) or HALF/GROUP; without it, the top index, MEMORY.md
         half: Option<String>,
     },
-    /// Propose halves (top-level folders of notes) by topic, as a plan that you edit and apply
+    /// Propose a half (a top-level folder of notes) for each topic, as a plan that you edit and apply
     Regroup {
         /// Only the notes of this half
         half: Option<String>,

@@ -22,10 +22,9 @@ pub(crate) enum Write {
         #[command(flatten)]
         fields: FieldArgs,
     },
-    /// Change a note (with no option, in $EDITOR), or describe a half
+    /// Change a note (with no option, in $EDITOR), or describe a half (a top-level folder of notes)
     Edit(EditArgs),
-    /// Rename or move a note, a half or many notes, and repair the links
-    #[command(mut_arg("note", |arg| arg.help("A slug, a path, or a half (a top-level folder of notes)")))]
+    /// Rename or move a note, many notes or a half (a top-level folder of notes), and repair the links
     Mv {
         #[command(flatten)]
         note: NoteArgs,
@@ -134,7 +133,7 @@ pub(crate) struct EditArgs {
     /// Make a note of each of its top sections; it keeps its opening and lists them
     #[arg(long, conflicts_with = "editor")]
     split: bool,
-    /// For a half (a top-level folder of notes): what the router calls it. -d gives its line there
+    /// For a half: what the router calls it. -d gives its line there
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
     /// Open $VISUAL or $EDITOR even without a terminal
