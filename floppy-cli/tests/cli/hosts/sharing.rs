@@ -89,7 +89,7 @@ fn codex_is_told_to_list_one_of_two_sets_of_skills() {
     sandbox.ok(&["setup", "codex"]);
     assert!(!sandbox.read(&config).contains("skills"));
     sandbox.ok(&["setup", "codex", "--for", "me"]).says("lists floppy's skills once");
-    assert_eq!(sandbox.read(&config).matches("enabled = false").count(), 6);
+    assert_eq!(sandbox.read(&config).matches("enabled = false").count(), 7);
 
     // The project's skills are the only ones again, so they must be on.
     sandbox.ok(&["setup", "codex", "--for", "me", "--remove"]);
@@ -105,7 +105,7 @@ fn codexs_switches_follow_the_skills_that_another_host_adds_and_removes_elsewher
     let config = sandbox.home.join(".codex/config.toml");
     sandbox.ok(&["setup", "codex"]);
     sandbox.ok(&["setup", "gemini", "--for", "me"]);
-    assert_eq!(sandbox.read(&config).matches("enabled = false").count(), 6);
+    assert_eq!(sandbox.read(&config).matches("enabled = false").count(), 7);
 
     sandbox.git(&["init", "--quiet", "../second"]);
     let second = sandbox.at(sandbox.top.join("second"));
