@@ -12,7 +12,7 @@ use crate::candidates::candidates;
 use crate::diff::short_diff;
 use crate::judge::{Case, Judge};
 use crate::proposal::id_of;
-use crate::{Kind, Options, Proposal, Record};
+use crate::{Kind, Options, Proposal, Record, Related};
 
 /// The result of looking a memory over.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -24,6 +24,8 @@ pub struct Pass {
     pub proposals: Vec<Proposal>,
     /// How many more there are past the limit.
     pub more: usize,
+    /// The notes that are worth reading side by side, best first. Nothing is proposed for them.
+    pub related: Vec<Related>,
     /// How many were left out because they were declined.
     pub declined: usize,
 }
@@ -42,6 +44,7 @@ pub fn propose(memory: &Memory, options: &Options) -> Pass {
         notes: cases.notes.iter().filter(|note| is_in(memory, half, note)).count(),
         proposals,
         more: chosen.len() - shown,
+        related: Vec::new(),
         declined,
     }
 }
@@ -161,6 +164,7 @@ impl<'a> Cases<'a> {
             number,
             kind: case.kind,
             notes: notes.iter().map(|note| note.path().clone()).collect(),
+            replacement: None,
             revs: notes.iter().map(|note| note.rev()).collect(),
             score: (f64::from(case.score) * 1000.0).round() / 1000.0,
             reasons: case.reasons.clone(),

@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
-    /// Fold the first note into the second.
+    /// Fold the other notes into the last.
     Merge,
     /// Bring the first note up to date. A second is the one that seems to have overtaken it.
     Rewrite,
-    /// Remove the first note. The second replaces it.
+    /// Remove the first note. The second replaces it, or else [`Proposal::replacement`] does.
     Delete,
 }
 
@@ -29,8 +29,10 @@ pub struct Proposal {
     pub number: usize,
     /// What is proposed.
     pub kind: Kind,
-    /// The note that would change or go, then the one that stays.
+    /// The notes that would change or go, then the one that stays.
     pub notes: Vec<RelPath>,
+    /// The rule file or skill that already says what the one note says, by its path in the project.
+    pub replacement: Option<String>,
     /// The `rev` of each.
     pub revs: Vec<String>,
     /// From 0 to 1. It orders the list, and is no probability.
@@ -62,10 +64,13 @@ impl Proposal {
             Kind::Rewrite => ("rewrite", ", given"),
             Kind::Delete => ("delete", ", replaced by"),
         };
-        let other =
-            self.notes.get(1).map(|other| format!("{relation} {other}")).unwrap_or_default();
-        let first = self.notes.first().map_or("", RelPath::as_str);
-        format!("{verb} {first}{other}")
+        match (&self.notes[..], &self.replacement) {
+            ([], _) => verb.to_owned(),
+            ([note], Some(file)) => format!("{verb} {note}, covered by {file}"),
+            ([note], None) => format!("{verb} {note}"),
+            ([note, kept], _) => format!("{verb} {note}{relation} {kept}"),
+            ([gone @ .., kept], _) => format!("{verb} {} notes{relation} {kept}", gone.len()),
+        }
     }
 }
 
