@@ -22,7 +22,7 @@ pub(crate) fn candidates(profiles: &Profiles) -> Vec<(usize, usize)> {
     };
     // Apart, since one word of a short title weighs as much as many of a text.
     let all = profiles.all.iter();
-    let texts: Vec<_> = all.clone().map(|profile| weightiest(&profile.text, KEY_TERMS)).collect();
+    let texts: Vec<_> = all.clone().map(|profile| weightiest(&profile.lead, KEY_TERMS)).collect();
     let titles: Vec<_> = all.map(|profile| weightiest(&profile.title, KEY_TERMS / 4)).collect();
     [partners(&texts, PARTNERS), partners(&titles, PARTNERS / 2)].concat()
 }

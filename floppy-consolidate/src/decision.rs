@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::proposal::id_of;
 use crate::record::Declined;
-use crate::{Kind, PastPass, Proposal, Record};
+use crate::{Kind, PastPass, Proposal, Record, RuleFile};
 
 /// An answer to a proposal. Silence is not approval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -37,10 +37,14 @@ pub struct Decision {
     pub id: String,
     /// What was proposed.
     pub kind: Kind,
-    /// The note that would change or go, then the one that stays.
+    /// The notes that would change or go, then the one that stays.
     pub notes: Vec<RelPath>,
     /// The `rev` that each had, in any order.
     pub revs: Vec<String>,
+    /// The rule file or skill that covers the one note.
+    pub replacement: Option<String>,
+    /// The `rev` that it had.
+    pub replacement_rev: Option<String>,
     /// The answer.
     #[serde(default, rename = "decision")]
     pub verdict: Verdict,
@@ -55,8 +59,8 @@ pub struct Decision {
 impl Decision {
     /// `verdict` on `proposal`, with no text.
     pub fn new(proposal: &Proposal, verdict: Verdict) -> Self {
-        let Proposal { id, kind, notes, revs, .. } = proposal.clone();
-        Self::of_parts(id, kind, notes, revs, verdict)
+        let Proposal { id, kind, notes, revs, replacement, replacement_rev, .. } = proposal.clone();
+        Self { replacement, replacement_rev, ..Self::of_parts(id, kind, notes, revs, verdict) }
     }
 
     /// The same, for a proposal of which only these parts were kept.
@@ -67,7 +71,18 @@ impl Decision {
         revs: Vec<String>,
         verdict: Verdict,
     ) -> Self {
-        Self { id, kind, notes, revs, verdict, reason: None, description: None, body: None }
+        Self {
+            id,
+            kind,
+            notes,
+            revs,
+            replacement: None,
+            replacement_rev: None,
+            verdict,
+            reason: None,
+            description: None,
+            body: None,
+        }
     }
 }
 
@@ -90,9 +105,21 @@ pub struct Outcome {
 }
 
 /// Plans the approved decisions and records the declined ones. One that is refused stops no other.
+///
+/// A deletion in favour of a rule file needs [`apply_with_rules`], and is refused here.
 pub fn apply(
     editor: &mut Editor,
     decisions: &[Decision],
+    today: Date,
+) -> Result<Outcome, floppy_edit::EditError> {
+    apply_with_rules(editor, decisions, &[], today)
+}
+
+/// As [`apply`], given the project's rule files as they are now.
+pub fn apply_with_rules(
+    editor: &mut Editor,
+    decisions: &[Decision],
+    rules: &[RuleFile],
     today: Date,
 ) -> Result<Outcome, floppy_edit::EditError> {
     let before = editor.memory().clone();
@@ -104,7 +131,7 @@ pub fn apply(
     let mut rewritten = BTreeSet::new();
     for decision in decisions {
         let id = decision.id.clone();
-        match (decision.verdict, unchanged(&before, decision)) {
+        match (decision.verdict, unchanged(&before, rules, decision)) {
             (Verdict::Skip, _) => outcome.skipped.push(id),
             (_, Err(reason)) => outcome.refused.push(format!("{id}: {reason}")),
             (Verdict::Approve, Ok(_)) => match carry_out(editor, decision, &mut rewritten) {
@@ -113,7 +140,7 @@ pub fn apply(
             },
             (Verdict::Decline, Ok(notes)) => {
                 let declined = Declined {
-                    id: id_of(&notes),
+                    id: id_of(&notes, decision.replacement.as_deref()),
                     notes: notes.iter().map(|note| note.slug().to_owned()).collect(),
                     date: Some(today),
                     reason: filled(&decision.reason),
@@ -149,7 +176,17 @@ fn filled(text: &Option<String>) -> Option<String> {
     text.clone().filter(|text| !text.trim().is_empty())
 }
 
-fn unchanged<'m>(memory: &'m Memory, decision: &Decision) -> Result<Vec<&'m Note>, String> {
+fn unchanged<'m>(
+    memory: &'m Memory,
+    rules: &[RuleFile],
+    decision: &Decision,
+) -> Result<Vec<&'m Note>, String> {
+    // A refusal is about the note, and holds whatever becomes of the file.
+    if let (Verdict::Approve, Some(path)) = (decision.verdict, &decision.replacement)
+        && let Some(reason) = RuleFile::staleness(rules, path, decision.replacement_rev.as_deref())
+    {
+        return Err(reason);
+    }
     let note = |path: &RelPath| match memory.note(path.as_str()) {
         Some(note) if !note.scope().is_corpus() => {
             Err(format!("`{path}` is not in the project scope"))
@@ -162,7 +199,7 @@ fn unchanged<'m>(memory: &'m Memory, decision: &Decision) -> Result<Vec<&'m Note
 }
 
 /// `rewritten` has the notes that earlier decisions gave new text, which nobody has read yet.
-fn carry_out(
+pub(crate) fn carry_out(
     editor: &mut Editor,
     decision: &Decision,
     rewritten: &mut BTreeSet<RelPath>,
@@ -186,6 +223,12 @@ fn carry_out(
         }
         (Kind::Delete, [gone, kept]) if !has_text => {
             (editor.remove(gone, &Successor::Note(kept.clone())), None)
+        }
+        (Kind::Delete, [gone]) if !has_text => {
+            let Some(file) = &decision.replacement else {
+                return Err("a deletion needs the note that stays, or a `replacement`".to_owned());
+            };
+            (editor.remove(gone, &Successor::Elsewhere(file.clone())), None)
         }
         (Kind::Rewrite, [note, ..]) if has_text => (editor.revise(note, &revision), Some(note)),
         (Kind::Rewrite, [old, new]) => (editor.supersede(old, new), None),

@@ -1,4 +1,4 @@
-//! A few lines that show how two notes differ.
+//! A few lines that show how notes differ.
 
 use floppy_model::{Note, clip, one_line};
 use floppy_text::mask_secrets;
@@ -6,11 +6,11 @@ use foldhash::HashSet;
 use similar::{ChangeTag, TextDiff};
 
 const LINE_CHARS_MAX: usize = 200;
+const EXCERPT_CHARS_MAX: usize = 80;
 const SENTENCES_MAX: usize = 150;
 
 /// Their descriptions, then the two sentences that are most alike.
 pub(crate) fn short_diff(old: &Note, new: &Note) -> String {
-    let safe = |text: &str| one_line(&mask_secrets(text));
     let [first, second] = [old, new].map(|note| safe(note.body()));
     let [first, second] = [&first, &second].map(|body| sentences(body));
     let pairs = first.iter().flat_map(|a| second.iter().map(move |b| (a, b)));
@@ -21,6 +21,22 @@ pub(crate) fn short_diff(old: &Note, new: &Note) -> String {
         .max_by_key(|(percent, ..)| (*percent < 100, *percent));
     lines(&safe(old.summary()), &safe(new.summary()))
         + &closest.map(|(_, a, b)| lines(a, b)).unwrap_or_default()
+}
+
+/// The descriptions of the notes that go, then what stays.
+pub(crate) fn overview(gone: &[&Note], kept: &str) -> String {
+    let line = |mark: char, text: &str| format!("{mark} {}\n", clip(&safe(text), LINE_CHARS_MAX));
+    gone.iter().map(|note| line('-', note.summary())).chain([line('+', kept)]).collect()
+}
+
+/// The start of `text`, to be quoted in a reason.
+pub(crate) fn excerpt(text: &str) -> String {
+    clip(&safe(text), EXCERPT_CHARS_MAX).into_owned()
+}
+
+/// Secrets are masked first, since a cut one would no longer be recognised.
+fn safe(text: &str) -> String {
+    one_line(&mask_secrets(text))
 }
 
 fn sentences(body: &str) -> Vec<(&str, HashSet<&str>)> {

@@ -23,8 +23,6 @@ pub(crate) struct Overlap {
     /// How many of the two link to the other.
     pub(crate) direct: usize,
     pub(crate) shared: usize,
-    /// From 0 to 1. A shared neighbour counts for less the more links it has.
-    pub(crate) strength: f32,
     /// The size of the small cluster that both are in.
     pub(crate) cluster: Option<usize>,
 }
@@ -71,16 +69,12 @@ impl<'a> Links<'a> {
         if few.len() > many.len() {
             std::mem::swap(&mut few, &mut many);
         }
-        let shared: Vec<usize> =
-            few.iter().copied().filter(|note| many.binary_search(note).is_ok()).collect();
-        let weight: f32 =
-            shared.iter().map(|note| 1.0 / (self.neighbours[*note].len() as f32).ln()).sum();
+        let shared = few.iter().filter(|note| many.binary_search(note).is_ok()).count();
         let forward = self.graph.has_link(self.paths[a], self.paths[b]);
         let backward = self.graph.has_link(self.paths[b], self.paths[a]);
         Overlap {
             direct: usize::from(forward) + usize::from(backward),
-            shared: shared.len(),
-            strength: (weight / (many.len() as f32 + 1.0).sqrt()).min(1.0),
+            shared,
             cluster: self.small_cluster(a, b),
         }
     }

@@ -1,7 +1,8 @@
 //! The short list for a consolidation pass.
 //!
 //! [`propose`] ranks what could be merged, rewritten or deleted, and gives its reasons as
-//! numbers and dates. It changes nothing. A person's [`Decision`]s are then [`apply`]ed as one
+//! numbers and dates. Notes that are only close are listed as [`Related`]. It changes nothing.
+//! A person's [`Decision`]s are then [`apply`]ed as one
 //! plan, and the [`Record`] keeps a declined proposal from coming back.
 //!
 //! ```
@@ -20,6 +21,10 @@
 //! This crate touches no disk, clock, environment or terminal.
 
 mod candidates;
+mod cases;
+mod claim;
+mod cluster;
+mod cover;
 mod decision;
 mod diff;
 mod graph;
@@ -32,13 +37,17 @@ mod proposal;
 mod record;
 mod related;
 mod review_file;
+mod rules;
+mod saving;
 mod single;
 mod succession;
+mod work;
 
-pub use decision::{Decision, Outcome, Verdict, apply};
+pub use decision::{Decision, Outcome, Verdict, apply, apply_with_rules};
 pub use options::Options;
 pub use pass::{Pass, find_proposals, propose};
 pub use proposal::{Kind, Proposal};
 pub use record::{PastPass, Record, TomlError};
 pub use related::Related;
 pub use review_file::{read_review, write_review};
+pub use rules::RuleFile;

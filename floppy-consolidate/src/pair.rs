@@ -1,49 +1,52 @@
 //! Judges two notes.
 
 use floppy_edit::paragraphs;
-use floppy_model::{Note, Thousands, count, one_line};
+use floppy_model::{Note, count, one_line};
+use floppy_text::{Clash, Named};
 use foldhash::HashSet;
 
 use crate::Kind;
-use crate::judge::{Case, Judge};
+use crate::judge::{Case, Judge, ordered};
 use crate::succession::{banner, is_plan_and_outcome, succession};
 
-/// Below this, two notes are only about one area.
-const MERGE_SCORE_MIN: f32 = 0.3;
+/// Below this, most pairs in real memories are two facts of one area.
+const MERGE_SCORE_MIN: f32 = 0.45;
 /// How alike two notes must be for a differing value, or a plan and an outcome, to be about one thing.
 const RELATED_MIN: f32 = 0.2;
 
 impl Judge<'_> {
-    pub(crate) fn pair(&mut self, mut a: usize, mut b: usize) -> Option<Case> {
+    /// What to do about two notes, given their [closeness](Judge::closeness).
+    pub(crate) fn pair(&mut self, mut a: usize, mut b: usize, closeness: f32) -> Option<Case> {
         let by_words = self.profiles.all[a].text.cosine(&self.profiles.all[b].text);
-        let by_meaning = self.alike.get(&(a.min(b), a.max(b))).copied();
-        let cosine = by_meaning.map_or(by_words, |meaning| by_words.max(as_word_cosine(meaning)));
+        let cosine = by_words.max(self.by_meaning(a, b));
         // The earlier note first, where dates can tell.
         if self.profiles.all[a].date > self.profiles.all[b].date {
             std::mem::swap(&mut a, &mut b);
         }
         let mut case = self.retired(a, b, cosine).or_else(|| self.retired(b, a, cosine));
         if case.is_none() && cosine >= RELATED_MIN {
-            case = self.clashing(a, b, cosine).or_else(|| self.repeated(a, b, cosine));
+            case = match self.clash(a, b) {
+                Some(clash) => self.clashing(a, b, &clash, cosine),
+                None => self.repeated(a, b, cosine, closeness),
+            };
         }
         let mut case = case?;
-        case.reasons.push(format!("text similarity {by_words:.2}"));
-        case.reasons
-            .extend(by_meaning.map(|meaning| format!("similarity in meaning {meaning:.2}")));
         case.reasons.extend(self.circumstances(a, b));
         Some(case)
+    }
+
+    /// Why two notes of which nothing is proposed are worth reading side by side.
+    pub(crate) fn reasons_to_compare(&mut self, a: usize, b: usize) -> Vec<String> {
+        let mut reasons = Vec::from_iter(self.clash(a, b).map(|clash| self.values(a, b, &clash)));
+        reasons.extend(self.circumstances(a, b));
+        reasons
     }
 
     /// The case that `new` has taken the place of `old`.
     fn retired(&self, old: usize, new: usize, cosine: f32) -> Option<Case> {
         let first = &self.profiles.all[old];
         let second = &self.profiles.all[new];
-        let case = |kind, score, reason| Case {
-            kind,
-            notes: vec![old, new],
-            score,
-            reasons: vec![reason],
-        };
+        let case = |kind, score, reason| Case::new(kind, vec![old, new], score, vec![reason]);
         let said = banner(self.memory, first.note, second.note)
             .or_else(|| succession(self.memory, first.note, second.note));
         if let Some(said) = said {
@@ -63,72 +66,59 @@ impl Judge<'_> {
         None
     }
 
-    /// The case that the two give one subject different values.
-    fn clashing(&mut self, old: usize, new: usize, cosine: f32) -> Option<Case> {
-        let first = self.note(old);
-        let second = self.note(new);
-        let clash = self.profiles.analyzer.clash(first.description()?, second.description()?)?;
-        // A value that is in the slug names the subject, as in `phase-2` and `phase-3`.
-        if is_in_slug(first, &clash.first) && is_in_slug(second, &clash.second) {
+    /// The two values, if the descriptions say the same but for them.
+    fn clash(&mut self, a: usize, b: usize) -> Option<Clash> {
+        let first = self.note(a).description()?;
+        let second = self.note(b).description()?;
+        self.profiles.analyzer.clash(first, second)
+    }
+
+    fn values(&self, a: usize, b: usize, clash: &Clash) -> String {
+        let Clash { first, second, .. } = clash;
+        format!("{} says {first} where {} says {second}", self.note(a).slug(), self.note(b).slug())
+    }
+
+    /// The case that the two values are of one subject.
+    fn clashing(&mut self, old: usize, new: usize, clash: &Clash, cosine: f32) -> Option<Case> {
+        let layout = self.memory.layout();
+        let [first, second] = [self.note(old), self.note(new)];
+        let first = Named { names: &first.naming(layout), statement: first.summary() };
+        let second = Named { names: &second.naming(layout), statement: second.summary() };
+        if self.profiles.analyzer.are_two_subjects(clash, first, second) {
             return None;
         }
-        let reason = format!(
-            "{} says {} where {} says {}",
-            first.slug(),
-            clash.first,
-            second.slug(),
-            clash.second
-        );
-        Some(Case {
-            kind: Kind::Rewrite,
-            notes: vec![old, new],
-            score: 0.45 + 0.45 * cosine,
-            reasons: vec![reason],
-        })
+        let reasons = vec![self.values(old, new, clash)];
+        Some(Case::new(Kind::Rewrite, vec![old, new], 0.45 + 0.45 * cosine, reasons))
     }
 
     /// The case that the two say one thing.
-    fn repeated(&self, a: usize, b: usize, cosine: f32) -> Option<Case> {
+    fn repeated(&self, a: usize, b: usize, cosine: f32, closeness: f32) -> Option<Case> {
         let first = self.note(a);
         let second = self.note(b);
-        let titles = self.profiles.all[a].title.cosine(&self.profiles.all[b].title);
-        let score = self.likeness(a, b, cosine, titles);
+        // A copied body is a repeat, however differently the two notes describe it.
+        let is_near = cosine >= 0.4 || closeness >= MERGE_SCORE_MIN;
+        let copied = if is_near { copied_share(first, second) } else { 0.0 };
+        let score = if copied >= 0.7 { closeness.max(0.4 * (copied + cosine)) } else { closeness };
         // Two long notes that only overlap would make one that is too long.
         let joined = (first.size() + second.size()) as f32 * (1.0 - cosine / 2.0);
-        let is_too_long =
-            cosine < 0.6 && joined > self.quota.note_chars_max().unwrap_or(10_000) as f32;
-        if score < MERGE_SCORE_MIN || is_too_long || is_template(first, second) {
+        let is_too_long = cosine < 0.6 && joined > self.note_chars_max() as f32;
+        // One wording that is filled in for two subjects is a template.
+        let is_template =
+            || copied >= 0.4 && has_own_subject(first, second) && has_own_subject(second, first);
+        if score < MERGE_SCORE_MIN || is_too_long || is_template() {
             return None;
         }
-        match (says_nothing_more(first, second), says_nothing_more(second, first)) {
-            (true, false) => return Some(self.contained(a, b, score)),
-            (false, true) => return Some(self.contained(b, a, score)),
-            _ => {}
-        }
-        let (kept, why) = self.survivor(a, b);
-        let gone = if kept == a { b } else { a };
-        let reasons = vec![
-            format!("{} stays: {why}", self.note(kept).slug()),
-            format!("title similarity {titles:.2}"),
-        ];
-        Some(Case { kind: Kind::Merge, notes: vec![gone, kept], score, reasons })
-    }
-
-    /// How alike two notes are, from 0 to 1, given the cosines of their texts and of their titles.
-    fn likeness(&self, a: usize, b: usize, cosine: f32, titles: f32) -> f32 {
-        let first = &self.profiles.all[a];
-        let second = &self.profiles.all[b];
-        // How much of what each says it is about occurs anywhere in the other.
-        let first_held = first.title.held_by(&second.text);
-        let second_held = second.title.held_by(&first.text);
-        let score = 0.5 * cosine
-            + 0.15 * titles
-            + 0.15 * first_held * second_held
-            + 0.1 * first.names.cosine(&second.names)
-            + 0.1 * self.links.overlap(a, b).strength;
-        // A copied body is a repeat, however differently the two notes describe it.
-        let copied = if cosine < 0.4 { 0.0 } else { copied_share(first.note, second.note) };
-        if copied >= 0.7 { score.max(0.4 * copied + 0.4 * cosine) } else { score }
+        let case = match (says_nothing_more(first, second), says_nothing_more(second, first)) {
+            (true, false) => self.contained(a, b, score),
+            (false, true) => self.contained(b, a, score),
+            _ => {
+                let (kept, why) = self.survivor(&[a, b]);
+                let gone = if kept == a { b } else { a };
+                let reason = format!("{} stays: {why}", self.note(kept).slug());
+                Case::new(Kind::Merge, vec![gone, kept], score, vec![reason])
+            }
+        };
+        Some(Case { is_repeat: true, ..case })
     }
 
     /// The case for deleting `part`, all of which `whole` says too.
@@ -138,36 +128,19 @@ impl Judge<'_> {
             self.note(whole).slug(),
             self.note(part).slug()
         );
-        Case {
-            kind: Kind::Delete,
-            notes: vec![part, whole],
-            score: score.max(0.8),
-            reasons: vec![reason],
-        }
-    }
-
-    /// The note that more depends on, and why.
-    fn survivor(&self, a: usize, b: usize) -> (usize, String) {
-        let measures = [
-            ("backlink", self.links.backlinks(a), self.links.backlinks(b)),
-            ("read", self.reads(a), self.reads(b)),
-            ("character", self.note(a).size(), self.note(b).size()),
-        ];
-        for (noun, of_a, of_b) in measures {
-            if of_a != of_b {
-                let kept = if of_a > of_b { a } else { b };
-                let more = count(of_a.max(of_b), noun);
-                return (kept, format!("it has {more} against {}", Thousands(of_a.min(of_b))));
-            }
-        }
-        (a, "they are level, and it comes first".to_owned())
+        Case::new(Kind::Delete, vec![part, whole], score.max(0.8), vec![reason])
     }
 
     /// What else a person may want to know of the two.
     fn circumstances(&self, a: usize, b: usize) -> Vec<String> {
         let first = self.note(a).slug();
         let second = self.note(b).slug();
-        let mut reasons = Vec::from_iter(self.shared_identifiers(a, b));
+        let by_words = self.profiles.all[a].text.cosine(&self.profiles.all[b].text);
+        let mut reasons = vec![format!("text similarity {by_words:.2}")];
+        if let Some(meaning) = self.alike.get(&ordered(a, b)) {
+            reasons.push(format!("similarity in meaning {meaning:.2}"));
+        }
+        reasons.extend(self.shared_identifiers(a, b));
         let links = self.links.overlap(a, b);
         if links.direct > 0 {
             reasons.push(format!("{} between them", count(links.direct, "link")));
@@ -215,25 +188,6 @@ impl Judge<'_> {
         }
         Some(format!("{number}, such as {}", examples.join(", ")))
     }
-}
-
-/// Distinct notes of one project are often close in meaning. On real memories each lower floor that
-/// was tried cost precision.
-fn as_word_cosine(meaning: f32) -> f32 {
-    const UNRELATED: f32 = 0.8;
-    (meaning - UNRELATED) / (1.0 - UNRELATED)
-}
-
-fn is_in_slug(note: &Note, value: &str) -> bool {
-    let is_a_word = note.slug().split(['-', '_']).any(|part| part.eq_ignore_ascii_case(value));
-    is_a_word || value.len() > 3 && note.slug().contains(&value.to_lowercase().replace('.', "-"))
-}
-
-/// Whether the two are one wording filled in for two subjects.
-fn is_template(first: &Note, second: &Note) -> bool {
-    has_own_subject(first, second)
-        && has_own_subject(second, first)
-        && copied_share(first, second) >= 0.4
 }
 
 /// Whether `note` goes on to use a word of its title that `other` never does.

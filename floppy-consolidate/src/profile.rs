@@ -1,6 +1,6 @@
 //! Each note as weighted terms.
 
-use floppy_model::{Date, Memory, Note, parse_date};
+use floppy_model::{Date, Memory, Note, Splice, parse_date, splice};
 use floppy_text::{Analyzer, Term, TokenKind};
 use foldhash::{HashMap, HashSet};
 
@@ -8,12 +8,22 @@ use foldhash::{HashMap, HashSet};
 const TITLE_WEIGHT: usize = 3;
 /// A line that this many different notes have is a template.
 const TEMPLATE_NOTES: usize = 3;
+/// In [`Profile::lead`], a term that first comes after this many others counts half.
+const LEAD_TERMS: f32 = 120.0;
 
 /// Terms in order, with weights whose squares add up to 1.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vector(pub(crate) Vec<(Term, f32)>);
 
 impl Vector {
+    fn normalised(mut weights: Vec<(Term, f32)>) -> Self {
+        let length = weights.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
+        for (_, weight) in &mut weights {
+            *weight /= length;
+        }
+        Self(weights)
+    }
+
     pub(crate) fn cosine(&self, other: &Self) -> f32 {
         self.shared(other).map(|(_, a, b)| a * b).sum()
     }
@@ -30,15 +40,18 @@ impl Vector {
         })
     }
 
-    /// The share of its weight that lies in terms which `other` has too.
-    pub(crate) fn held_by(&self, other: &Self) -> f32 {
-        self.shared(other).map(|(_, weight, _)| weight * weight).sum()
+    /// The share of its weight that lies in `terms`.
+    pub(crate) fn share_in(&self, terms: &HashSet<Term>) -> f32 {
+        let held = self.0.iter().filter(|(term, _)| terms.contains(term));
+        held.map(|(_, weight)| weight * weight).sum()
     }
 }
 
 pub(crate) struct Profile<'a> {
     pub(crate) note: &'a Note,
     pub(crate) text: Vector,
+    /// The same, with more weight on its start. A note states its fact first, and its history later.
+    pub(crate) lead: Vector,
     /// Its slug and description alone.
     pub(crate) title: Vector,
     /// Its identifiers, paths, versions and cited files.
@@ -58,34 +71,41 @@ impl<'a> Profiles<'a> {
     pub(crate) fn new(memory: &Memory, notes: &[&'a Note]) -> Self {
         let mut analyzer = Analyzer::new(memory.config().language());
         let template = template_lines(notes);
-        let bags: Vec<[Vec<Term>; 3]> =
-            notes.iter().map(|note| bags(&mut analyzer, note, &template)).collect();
+        let bags: Vec<Bags> =
+            notes.iter().map(|note| Bags::of(&mut analyzer, note, &template)).collect();
         let mut holders: Vec<u32> = Vec::new();
-        for run in bags.iter().flat_map(|[text, ..]| text.chunk_by(Term::eq)) {
+        for run in bags.iter().flat_map(|bags| bags.text.chunk_by(Term::eq)) {
             holders.resize(holders.len().max(run[0].index() + 1), 0);
             holders[run[0].index()] += 1;
         }
         let mut profiles = Self { all: Vec::new(), analyzer, holders };
-        let profile = |(note, [text, title, names]): (&&'a Note, [Vec<Term>; 3])| Profile {
-            note,
-            text: profiles.weigh(&text, notes.len()),
-            title: profiles.weigh(&title, notes.len()),
-            names: profiles.weigh(&names, notes.len()),
-            date: note.as_of().or_else(|| parse_date(note.value("modified")?).ok()),
+        let profile = |(note, bags): (&&'a Note, Bags)| {
+            let text = profiles.weigh(&bags.text, notes.len());
+            let faded =
+                text.0.iter().zip(bags.first_places).map(|((term, weight), place)| {
+                    (*term, weight / (1.0 + place as f32 / LEAD_TERMS))
+                });
+            Profile {
+                note,
+                lead: Vector::normalised(faded.collect()),
+                text,
+                title: profiles.weigh(&bags.title, notes.len()),
+                names: profiles.weigh(&bags.names, notes.len()),
+                date: note.as_of().or_else(|| parse_date(note.value("modified")?).ok()),
+            }
         };
         profiles.all = notes.iter().zip(bags).map(profile).collect();
         profiles
     }
 
+    /// The terms of any text, in its order.
+    pub(crate) fn terms(&mut self, text: &str) -> Vec<Term> {
+        telling_terms(&mut self.analyzer, text)
+    }
+
     /// Any text, on the same scale.
     pub(crate) fn vector(&mut self, text: &str) -> Vector {
-        let mut terms: Vec<Term> = self
-            .analyzer
-            .tokens(text)
-            .into_iter()
-            .filter(|token| token.kind.is_telling())
-            .map(|token| token.term)
-            .collect();
+        let mut terms = self.terms(text);
         terms.sort_unstable();
         self.weigh(&terms, self.all.len())
     }
@@ -98,12 +118,7 @@ impl<'a> Profiles<'a> {
                 self.holders.get(run[0].index()).map_or(1, |holders| *holders).max(2) as f32;
             (run[0], (1.0 + (run.len() as f32).ln()) * ((notes + 1.0) / holders).ln())
         };
-        let mut weights: Vec<(Term, f32)> = sorted.chunk_by(Term::eq).map(weight).collect();
-        let length = weights.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
-        for (_, weight) in &mut weights {
-            *weight /= length;
-        }
-        Vector(weights)
+        Vector::normalised(sorted.chunk_by(Term::eq).map(weight).collect())
     }
 }
 
@@ -118,46 +133,61 @@ fn template_lines<'a>(notes: &[&'a Note]) -> HashSet<&'a str> {
     counts.into_iter().filter(|(_, notes)| *notes >= TEMPLATE_NOTES).map(|(line, _)| line).collect()
 }
 
-/// The sorted terms of the whole note, of its title, and of its identifiers.
-fn bags(analyzer: &mut Analyzer, note: &Note, template: &HashSet<&str>) -> [Vec<Term>; 3] {
-    let heading = format!(
-        "{} {}",
-        note.slug().replace(['-', '_'], " "),
-        note.description().or(note.name()).unwrap_or_default()
-    );
-    let title: Vec<Term> = analyzer
-        .tokens(&heading)
-        .into_iter()
-        .filter(|token| token.kind.is_telling())
-        .map(|token| token.term)
-        .collect();
-    // Links are the graph's to weigh. As words they would make any two neighbours look alike.
-    let unlinked = floppy_model::splice(
-        note.as_str(),
-        note.links()
-            .iter()
-            .filter(|link| link.span().start >= note.body_start())
-            .map(|link| floppy_model::Splice::new(link.span(), "")),
-    );
-    let lines =
-        unlinked[note.body_start()..].lines().filter(|line| !template.contains(line.trim()));
-    let mut text = title.repeat(TITLE_WEIGHT);
-    let mut names = Vec::new();
-    for token in
-        lines.flat_map(|line| analyzer.tokens(line)).filter(|token| token.kind.is_telling())
-    {
-        text.push(token.term);
-        if token.kind == TokenKind::Whole {
-            names.push(token.term);
+/// A note's terms, sorted.
+struct Bags {
+    text: Vec<Term>,
+    /// For each different term of `text`, how many terms of the body come before its first use.
+    first_places: Vec<u32>,
+    title: Vec<Term>,
+    names: Vec<Term>,
+}
+
+impl Bags {
+    fn of(analyzer: &mut Analyzer, note: &Note, template: &HashSet<&str>) -> Self {
+        let heading = format!(
+            "{} {}",
+            note.slug().replace(['-', '_'], " "),
+            note.description().or(note.name()).unwrap_or_default()
+        );
+        let mut title = telling_terms(analyzer, &heading);
+        let mut placed: Vec<(Term, u32)> =
+            title.repeat(TITLE_WEIGHT).into_iter().map(|term| (term, 0)).collect();
+        let mut names = Vec::new();
+        let body = unlinked_body(note);
+        let lines = body.lines().filter(|line| !template.contains(line.trim()));
+        let tokens = lines.flat_map(|line| analyzer.tokens(line));
+        for (token, place) in tokens.filter(|token| token.kind.is_telling()).zip(0..) {
+            placed.push((token.term, place));
+            if token.kind == TokenKind::Whole {
+                names.push(token.term);
+            }
+        }
+        for cited in note.values("cites") {
+            let file = cited.split([':', '@']).next().unwrap_or(cited);
+            let term = analyzer.term(&file.to_lowercase());
+            placed.push((term, 0));
+            names.push(term);
+        }
+        placed.sort_unstable();
+        title.sort_unstable();
+        names.sort_unstable();
+        Self {
+            text: placed.iter().map(|(term, _)| *term).collect(),
+            first_places: placed.chunk_by(|a, b| a.0 == b.0).map(|run| run[0].1).collect(),
+            title,
+            names,
         }
     }
-    for cited in note.values("cites") {
-        let term = analyzer.term(&cited.split([':', '@']).next().unwrap_or(cited).to_lowercase());
-        text.push(term);
-        names.push(term);
-    }
-    [text, title, names].map(|mut terms| {
-        terms.sort_unstable();
-        terms
-    })
+}
+
+fn telling_terms(analyzer: &mut Analyzer, text: &str) -> Vec<Term> {
+    let tokens = analyzer.tokens(text).into_iter();
+    tokens.filter(|token| token.kind.is_telling()).map(|token| token.term).collect()
+}
+
+/// As words, links would make any two notes with one neighbour look alike.
+pub(crate) fn unlinked_body(note: &Note) -> String {
+    let in_body = note.links().iter().filter(|link| link.span().start >= note.body_start());
+    let mut text = splice(note.as_str(), in_body.map(|link| Splice::new(link.span(), "")));
+    text.split_off(note.body_start())
 }

@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use floppy_model::{Note, RelPath, Thousands, fingerprint, one_line};
+use floppy_model::{Note, RelPath, Thousands, clip, fingerprint, one_line};
 use serde::{Deserialize, Serialize};
+
+const ID_CHARS: usize = 8;
+/// The most characters of a line in [`Proposal::brief`].
+const BRIEF_LINE_CHARS: usize = 150;
 
 /// What is proposed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,7 +27,7 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Proposal {
-    /// Its name, which changes when the text of its notes does.
+    /// Its name, which changes when the text of its notes or of its replacement does.
     pub id: String,
     /// Its place in the list, from 1.
     pub number: usize,
@@ -33,7 +37,9 @@ pub struct Proposal {
     pub notes: Vec<RelPath>,
     /// The rule file or skill that already says what the one note says, by its path in the project.
     pub replacement: Option<String>,
-    /// The `rev` of each.
+    /// The `rev` of that file.
+    pub replacement_rev: Option<String>,
+    /// The `rev` of each note.
     pub revs: Vec<String>,
     /// From 0 to 1. It orders the list, and is no probability.
     pub score: f64,
@@ -41,22 +47,30 @@ pub struct Proposal {
     pub reasons: Vec<String>,
     /// How the notes differ, in a few lines.
     pub diff: String,
-    /// The characters that it gives back with no new text.
+    /// What approving it with no new text takes off the corpus; 0 if that would add characters.
     pub chars_saved: usize,
-    /// Those that it gives back if nothing of the first note is kept.
+    /// Those that it gives back if nothing is kept of the notes that would change or go.
     pub chars_saved_max: usize,
 }
 
 /// It goes by slugs and words, so that a move or another checkout's line ends leave it as it is.
-pub(crate) fn id_of(notes: &[&Note]) -> String {
+///
+/// `replacement` tells a deletion in favour of a rule file from a rewrite of the same note.
+pub(crate) fn id_of(notes: &[&Note], replacement: Option<&str>) -> String {
     let said = |note: &&Note| {
         one_line(&format!("{} {} {:?} {}", note.slug(), note.summary(), note.as_of(), note.body()))
     };
-    let parts: BTreeSet<String> = notes.iter().map(said).collect();
-    fingerprint(Vec::from_iter(parts).join("\n").as_bytes())[..8].to_owned()
+    let mut parts: BTreeSet<String> = notes.iter().map(said).collect();
+    parts.extend(replacement.map(str::to_owned));
+    fingerprint(Vec::from_iter(parts).join("\n").as_bytes())[..ID_CHARS].to_owned()
 }
 
 impl Proposal {
+    /// Whether `text` has the form of an id, so that it is worth looking for.
+    pub fn is_id(text: &str) -> bool {
+        text.len() == ID_CHARS && text.chars().all(|c| matches!(c, '0'..='9' | 'a'..='f'))
+    }
+
     /// What is proposed, in a few words, such as `merge a.md into b.md`.
     pub fn action(&self) -> String {
         let (verb, relation) = match self.kind {
@@ -72,31 +86,48 @@ impl Proposal {
             ([gone @ .., kept], _) => format!("{verb} {} notes{relation} {kept}", gone.len()),
         }
     }
+
+    /// A few short lines for a list. It names every note, and cuts the reasons and the diff.
+    pub fn brief(&self) -> String {
+        let mut text = self.heading();
+        let reasons = format!("{} Why: {}", self.saving(), self.reasons.join("; "));
+        // A cluster has a line for each note, and their names are there already.
+        let diff = self.diff.lines().take(if self.notes.len() > 2 { 0 } else { 2 });
+        for line in [reasons.as_str()].into_iter().chain(diff) {
+            text += &format!("   {}\n", clip(line, BRIEF_LINE_CHARS));
+        }
+        text
+    }
+
+    fn heading(&self) -> String {
+        let Self { number, id, score, .. } = self;
+        let mut text = format!("{number}. {}  [id {id}, score {score:.2}]\n", self.action());
+        if let [gone @ .., _] = &self.notes[..]
+            && gone.len() > 1
+        {
+            let paths: Vec<&str> = gone.iter().map(RelPath::as_str).collect();
+            text += &format!("   {}\n", paths.join(", "));
+        }
+        text
+    }
+
+    fn saving(&self) -> String {
+        let least = Thousands(self.chars_saved);
+        let most = Thousands(self.chars_saved_max);
+        match self.kind {
+            Kind::Merge => format!("Gives back {least} characters, or up to {most} with new text."),
+            Kind::Rewrite => format!("Gives back up to {most} characters with new text."),
+            Kind::Delete => format!("Gives back {least} characters."),
+        }
+    }
 }
 
 impl fmt::Display for Proposal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "{}. {}  [id {}, score {:.2}]",
-            self.number,
-            self.action(),
-            self.id,
-            self.score
-        )?;
-        writeln!(f, "   {}", self.reasons.join("; "))?;
+        writeln!(f, "{}   {}", self.heading(), self.reasons.join("; "))?;
         for line in self.diff.lines() {
             writeln!(f, "   {line}")?;
         }
-        let least = Thousands(self.chars_saved);
-        let most = Thousands(self.chars_saved_max);
-        match self.kind {
-            Kind::Merge => writeln!(
-                f,
-                "   Gives back {least} characters as joined, and up to {most} with a merged text."
-            ),
-            Kind::Rewrite => writeln!(f, "   Gives back up to {most} characters."),
-            Kind::Delete => writeln!(f, "   Gives back {least} characters."),
-        }
+        writeln!(f, "   {}", self.saving())
     }
 }

@@ -1,8 +1,10 @@
 //! `consolidate.toml`: what was declined, and each pass.
 
-use floppy_model::{Date, Memory, Plan, RelPath, Text};
+use floppy_model::{Date, Memory, Note, Plan, RelPath, Text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+use crate::proposal::id_of;
 
 /// TOML that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -95,6 +97,14 @@ impl Record {
 
     pub(crate) fn is_declined(&self, id: &str) -> bool {
         self.declined.iter().any(|declined| declined.id == id)
+    }
+
+    /// Whether a proposal for just these notes was declined. The slugs rule most out cheaply.
+    pub(crate) fn has_declined(&self, notes: &[&Note]) -> bool {
+        let may_be_it = |declined: &Declined| {
+            declined.notes.iter().all(|slug| notes.iter().any(|note| note.slug() == slug))
+        };
+        self.declined.iter().any(may_be_it) && self.is_declined(&id_of(notes, None))
     }
 
     /// Entries are only ever added at the end, so comments survive and branches merge.

@@ -10,10 +10,12 @@ use crate::{Decision, Kind, Proposal, TomlError};
 
 const GUIDE: &str = "\
 # Set `decision` to \"approve\" or \"decline\". An item left empty is neither done nor recorded.
-# The first of `notes` goes or is rewritten, and the second stays. Swap them if that is better.
-# merge:   give `body` for the merged note, or leave it empty to join the two texts.
+# The last of several `notes` stays, and the others go or are rewritten. You may reorder them, and
+# take a note out of a merge.
+# merge:   give `body` for the merged note, or leave it empty to join the texts.
 # rewrite: give `body`, `description` or both. With neither, the first note is marked as
 #          superseded by the second.
+# delete:  it takes no text. A single note goes in favour of the file that `replacement` names.
 # Then run `floppy consolidate --apply` with this file.
 ";
 
@@ -26,13 +28,18 @@ pub fn write_review(proposals: &[Proposal]) -> String {
             Value::from(proposal.notes.iter().map(|path| path.as_str()).collect::<Vec<_>>());
         let kind = format!("{:?}", proposal.kind).to_lowercase();
         let revs = Value::from(proposal.revs.clone());
+        let mut replacement = String::new();
+        if let (Some(path), Some(rev)) = (&proposal.replacement, &proposal.replacement_rev) {
+            let path = Value::from(path.as_str());
+            replacement = format!("replacement = {path}\nreplacement_rev = \"{rev}\"\n");
+        }
         let texts = if proposal.kind == Kind::Delete {
             ""
         } else {
             "description = \"\"\nbody = '''\n'''\n"
         };
         format!(
-            "\n{comment}[[proposal]]\nid = \"{}\"\nkind = \"{kind}\"\nnotes = {notes}\nrevs = {revs}\ndecision = \"\"\nreason = \"\"\n{texts}",
+            "\n{comment}[[proposal]]\nid = \"{}\"\nkind = \"{kind}\"\nnotes = {notes}\nrevs = {revs}\n{replacement}decision = \"\"\nreason = \"\"\n{texts}",
             proposal.id
         )
     };

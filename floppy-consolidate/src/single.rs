@@ -19,7 +19,7 @@ impl Judge<'_> {
         if reads > 0 {
             reasons.push(count(reads, "read"));
         }
-        Some(Case { kind: Kind::Rewrite, notes: vec![number], score, reasons })
+        Some(Case::new(Kind::Rewrite, vec![number], score, reasons))
     }
 
     /// Each reason to rewrite a note with its weight, the strongest first.

@@ -145,6 +145,18 @@ impl Note {
         self.value("description")
     }
 
+    /// All that names it: its folders within its scope, its slug and its titles.
+    pub fn naming(&self, layout: &crate::Layout) -> String {
+        let scope_dir = layout.scope_dir(self.scope());
+        let dir = self.path().dir();
+        let folders = dir.strip_prefix(&scope_dir).unwrap_or(dir);
+        let heading = self.body().trim_start().strip_prefix("# ").and_then(|it| it.lines().next());
+        let titles = [self.name(), self.value("title"), heading].into_iter().flatten();
+        // A title that only repeats the description says nothing of its own.
+        let titles = titles.filter(|title| *title != self.slug() && *title != self.summary());
+        Vec::from_iter([folders, self.slug()].into_iter().chain(titles)).join(" ")
+    }
+
     /// Its description, or else the first words of its body, or else its slug.
     pub fn summary(&self) -> &str {
         self.description().or_else(|| first_words(self.body())).unwrap_or(self.slug())

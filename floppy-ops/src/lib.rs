@@ -37,6 +37,7 @@ mod models;
 mod outcome;
 mod refusal;
 mod review_file;
+mod rule_files;
 mod searching;
 mod session;
 mod transaction;

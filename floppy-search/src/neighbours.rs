@@ -1,7 +1,7 @@
 //! The notes that a new note may repeat, contradict or belong with.
 
 use floppy_model::{Memory, Note, Place, RelPath, clip};
-use floppy_text::{Analyzer, mask_secrets};
+use floppy_text::{Analyzer, Named, mask_secrets};
 
 use crate::{Hit, Query};
 
@@ -75,13 +75,19 @@ pub fn neighbours(memory: &Memory, note: &Note, hits: &[Hit]) -> Vec<Neighbour> 
     all.retain(|neighbour| neighbour.path != *note.path());
 
     let mut analyzer = Analyzer::new(memory.config().language());
+    let ours = Named { names: &note.naming(memory.layout()), statement: note.summary() };
     for neighbour in &mut all {
         let description = neighbour.description.as_deref().unwrap_or_default();
         // A merge would publish a private note's text.
         let may_merge =
             !note.scope().is_private() || memory.layout().scope(&neighbour.path).is_private();
         if let Some(clash) = analyzer.clash(description, note.summary()) {
-            neighbour.advice = Some(Advice::Replace { old: clash.first, new: clash.second });
+            let old = memory.note(neighbour.path.as_str());
+            let names = old.map(|old| old.naming(memory.layout())).unwrap_or_default();
+            let theirs = Named { names: &names, statement: description };
+            if !analyzer.are_two_subjects(&clash, theirs, ours) {
+                neighbour.advice = Some(Advice::Replace { old: clash.first, new: clash.second });
+            }
         } else if neighbour.score >= SCORE_OF_A_REPEAT && may_merge {
             neighbour.advice = Some(Advice::Merge);
         }

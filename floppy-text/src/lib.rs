@@ -26,6 +26,7 @@ mod printable;
 mod secret;
 mod slips;
 mod split;
+mod subject;
 
 pub use analyzer::{Analyzer, Term, Token, TokenKind};
 pub use clash::Clash;
@@ -36,3 +37,4 @@ pub use printable::{is_unprintable, printable};
 pub use secret::{ALLOW_MARKER, Secret, find_secrets, mask_secrets};
 pub use slips::Slip;
 pub use split::is_unspaced;
+pub use subject::Named;

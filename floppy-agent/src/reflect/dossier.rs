@@ -207,7 +207,7 @@ impl Dossier {
             }
             let unsent = notes.iter().filter(|note| !self.whole_notes.contains(note.path()));
             let mut records: Vec<Value> = unsent.map(|note| note_record(note, true)).collect();
-            records.push(json!({"proposal": proposal.id, "action": proposal.action(), "reasons": proposal.reasons}));
+            records.push(json!({"proposal": proposal.id, "action": proposal.action(), "notes": proposal.notes, "reasons": proposal.reasons}));
             if self.proposed.len() < PROPOSALS_MAX && self.proposals.add(&records) {
                 self.whole_notes.extend(proposal.notes.iter().cloned());
                 self.proposed.push(proposal);

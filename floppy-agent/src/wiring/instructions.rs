@@ -4,12 +4,9 @@ use std::path::PathBuf;
 
 use floppy_model::Text;
 use floppy_ops::Failure;
-use floppy_repo::AGENTS_MARKER;
+use floppy_repo::{AGENTS_MARKER, SETUP_CLOSE as CLOSE, SETUP_OPEN as OPEN};
 
 use super::draft::Draft;
-
-const OPEN: &str = "<!-- floppy:setup -->";
-const CLOSE: &str = "<!-- /floppy:setup -->";
 
 /// A file of instructions, and what floppy says there.
 #[derive(Clone, Debug)]

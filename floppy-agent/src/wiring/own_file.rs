@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 
 use floppy_model::Text;
 use floppy_ops::Failure;
+use floppy_repo::OWN_FILE_MARK as MARK;
 
 use super::draft::Draft;
 use crate::SKILLS;
-
-/// A file without these words is the user's, and is neither changed nor removed.
-const MARK: &str = "Written by `floppy setup`. Delete this line to keep your changes.";
 
 /// A file, and its text. The text holds the mark.
 #[derive(Clone, Debug)]

@@ -15,7 +15,7 @@ use crate::ui::{Finish, Ui, say};
 pub(crate) struct ConsolidateArgs {
     /// Only proposals with a note in this half (a top-level folder of notes)
     half: Option<String>,
-    /// The most proposals
+    /// The most proposals, and the most related notes
     #[arg(short = 'n', long, value_name = "N", default_value_t = consolidate::USUAL_LIMIT)]
     limit: NonZeroUsize,
     /// Write them to a TOML file, to be answered there
@@ -80,8 +80,9 @@ fn ask(session: &Session, proposal: &Proposal) -> Option<Decision> {
     say(&format!("\n{proposal}"));
     let mut decision = Decision::new(proposal, Verdict::Approve);
     let plain = if proposal.kind == Kind::Rewrite { "mark as superseded" } else { "apply" };
+    let needs_text = proposal.kind == Kind::Rewrite && proposal.notes.len() == 1;
     let offer = Offer {
-        approve: (proposal.notes.len() > 1).then_some(plain),
+        approve: (!needs_text).then_some(plain),
         edit: (proposal.kind != Kind::Delete).then_some("write the text"),
         keeps_reason: true,
     };

@@ -5,14 +5,17 @@ mod staging;
 mod store;
 
 pub(crate) use files::Files;
-use floppy_consolidate::{Decision, Kind, Proposal, Verdict};
+use floppy_consolidate::{Decision, Kind, Proposal, RuleFile, Verdict};
 use floppy_import::{Fact, Format};
 use floppy_model::{Memory, Plan, RelPath, clip, fingerprint, one_line};
+use floppy_repo::Site;
 use floppy_text::mask_secrets;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 pub(crate) use staging::{Refused, stage};
 pub use store::Inbox;
+
+use crate::rule_files::rule_files;
 
 const TITLE_CHARS: usize = 160;
 
@@ -77,14 +80,19 @@ pub(crate) struct Proposed {
     kind: Kind,
     notes: Vec<RelPath>,
     revs: Vec<String>,
+    replacement: Option<String>,
+    replacement_rev: Option<String>,
     description: Option<String>,
     body: Option<String>,
 }
 
 impl Proposed {
     pub(crate) fn decision(&self, verdict: Verdict) -> Decision {
-        let Self { id, kind, notes, revs, description, body } = self.clone();
+        let Self { id, kind, notes, revs, replacement, replacement_rev, description, body } =
+            self.clone();
         let mut decision = Decision::of_parts(id, kind, notes, revs, verdict);
+        decision.replacement = replacement;
+        decision.replacement_rev = replacement_rev;
         decision.description = description;
         decision.body = body;
         decision
@@ -96,6 +104,13 @@ impl Proposed {
             memory.note(path.as_str()).is_none_or(|note| !self.revs.contains(&note.rev()))
         })?;
         Some(format!("`{changed}` has changed since this was proposed"))
+    }
+
+    /// Why the rule file that it rests on no longer does, if it has one.
+    pub(crate) fn stale_replacement(&self, site: &Site) -> Option<String> {
+        let path = self.replacement.as_ref()?;
+        let (rules, _) = rule_files(site);
+        RuleFile::staleness(&rules, path, self.replacement_rev.as_deref())
     }
 }
 
@@ -114,8 +129,17 @@ impl Item {
         description: Option<String>,
         body: Option<String>,
     ) -> Self {
-        let Proposal { id, kind, notes, revs, .. } = proposal.clone();
-        let proposed = Proposed { id: id.clone(), kind, notes, revs, description, body };
+        let Proposal { id, kind, notes, revs, replacement, replacement_rev, .. } = proposal.clone();
+        let proposed = Proposed {
+            id: id.clone(),
+            kind,
+            notes,
+            revs,
+            replacement,
+            replacement_rev,
+            description,
+            body,
+        };
         let item = Self::new(id, origin, &proposal.action(), Change::Proposal(proposed));
         Self { reason: Some(proposal.reasons.join("; ")), ..item }
     }
@@ -138,6 +162,11 @@ impl Item {
     /// Whether it is a proposal of `consolidate`, whose refusal is recorded.
     pub fn is_proposal(&self) -> bool {
         matches!(self.change, Change::Proposal(_))
+    }
+
+    /// Whether it deletes a note in favour of a rule file.
+    pub(crate) fn has_replacement(&self) -> bool {
+        matches!(&self.change, Change::Proposal(proposed) if proposed.replacement.is_some())
     }
 
     /// The note that it would rewrite, if nobody has written the new text yet.

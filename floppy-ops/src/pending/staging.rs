@@ -10,6 +10,7 @@ use floppy_repo::Site;
 use serde::Serialize;
 
 use super::{Change, Files, Item};
+use crate::rule_files::rule_files;
 
 /// An item that cannot be applied.
 #[derive(Clone, Debug, Serialize)]
@@ -33,7 +34,7 @@ impl Item {
             return files.fitted(site, editor).err();
         }
         let Change::Proposal(proposed) = &self.change else { return None };
-        proposed.staleness(editor.memory())
+        proposed.staleness(editor.memory()).or_else(|| proposed.stale_replacement(site))
     }
 
     /// Whether it could still be applied after `other`. Only planned writes are compared.
@@ -73,7 +74,7 @@ pub(crate) fn stage(
     }
     decisions.extend(declined);
     if !decisions.is_empty() {
-        refused.extend(stage_decisions(editor, &decisions, today));
+        refused.extend(stage_decisions(site, editor, &decisions, today));
     }
     for (format, facts) in facts {
         refused.extend(stage_facts(editor, &facts, format, today));
@@ -81,9 +82,15 @@ pub(crate) fn stage(
     refused
 }
 
-fn stage_decisions(editor: &mut Editor, decisions: &[Decision], today: Date) -> Vec<Refused> {
+fn stage_decisions(
+    site: &Site,
+    editor: &mut Editor,
+    decisions: &[Decision],
+    today: Date,
+) -> Vec<Refused> {
     let mut trial = editor.clone();
-    let outcome = floppy_consolidate::apply(&mut trial, decisions, today);
+    let (rules, _) = rule_files(site);
+    let outcome = floppy_consolidate::apply_with_rules(&mut trial, decisions, &rules, today);
     let mut refused = Vec::new();
     for Decision { id, .. } in decisions {
         let reason = match &outcome {

@@ -5,16 +5,16 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use floppy_consolidate::{
-    Decision, Kind, Options, Pass, Proposal, Record, Verdict, find_proposals, propose, read_review,
-    write_review,
+    Decision, Kind, Options, Pass, Proposal, Record, Verdict, apply_with_rules, find_proposals,
+    propose, read_review, write_review,
 };
 use floppy_model::{Memory, Note, Text, Thousands, count};
 use floppy_repo::{Site, Snapshot, Writes};
 use serde::Serialize;
 
 use crate::halves::require_half;
-use crate::outcome::write_lines;
 use crate::pending::{Inbox, Item, Origin};
+use crate::rule_files::rule_files;
 use crate::{Edited, Failure, FailureKind, Outcome, Session, Written, review_file};
 
 /// How many proposals are listed, unless another number is asked for.
@@ -34,7 +34,7 @@ pub struct Proposed {
     in_inbox: bool,
 }
 
-/// What a pass is given: the heat log, the record and today's date.
+/// What a pass is given: the heat log, the rule files, the record and today's date.
 pub fn options(session: &Session, site: &Site, snapshot: &Snapshot) -> Options {
     let mut options = Options::default();
     options.today = Some(session.today());
@@ -44,6 +44,11 @@ pub fn options(session: &Session, site: &Site, snapshot: &Snapshot) -> Options {
     }
     options.drifted = site.drifted_notes(snapshot);
     options.alike = session.alike_notes().into_iter().collect();
+    let (rules, problems) = rule_files(site);
+    options.rules = rules;
+    for problem in problems {
+        session.notice(format!("no note was compared with a rule file: {problem}"));
+    }
     options.record = Record::of(snapshot.memory()).unwrap_or_else(|error| {
         session.notice(format!(
             "{}, {error}; until it is mended, declined proposals come back",
@@ -173,20 +178,25 @@ impl Answers {
 
 /// Applies the answers to the proposals that now have these ids.
 pub fn answer(session: &Session, answers: &Answers) -> Result<Decided, Failure> {
-    let snapshot = session.snapshot()?;
-    let options = options(session, session.site()?, &snapshot);
     let approved = answers.approve.iter().map(|id| (id.as_str(), Verdict::Approve));
     let declined = answers.decline.iter().map(|id| (id.as_str(), Verdict::Decline));
     let verdicts: Vec<(&str, Verdict)> = approved.chain(declined).collect();
     let ids: Vec<&str> = verdicts.iter().map(|(id, _)| *id).collect();
+    let hint = "`floppy consolidate` lists them, each with its id";
+    if let Some(id) = ids.iter().find(|id| !Proposal::is_id(id)) {
+        let message = format!("no proposal has the id `{id}`; an id is eight hexadecimal digits");
+        return Err(Failure::not_found(message, hint));
+    }
+    let snapshot = session.snapshot()?;
+    let options = options(session, session.site()?, &snapshot);
     let proposals = find_proposals(snapshot.memory(), &options, &ids);
     let mut decisions = Vec::new();
     for (id, verdict) in verdicts {
         let Some(proposal) = proposals.get(id) else {
-            return Err(Failure::not_found(
-                format!("no proposal has the id `{id}`; its notes may have changed since"),
-                "`floppy consolidate` lists them, each with its id",
-            ));
+            let message = format!(
+                "no proposal has the id `{id}`; its notes or its replacement may have changed since"
+            );
+            return Err(Failure::not_found(message, hint));
         };
         let mut decision = Decision::new(proposal, verdict);
         decision.body.clone_from(&answers.body);
@@ -199,9 +209,10 @@ pub fn answer(session: &Session, answers: &Answers) -> Result<Decided, Failure> 
 
 /// Applies the approved decisions as one operation, and records the declined ones.
 pub fn apply(session: &Session, decisions: &[Decision]) -> Result<Decided, Failure> {
-    let edited = session.edit("consolidate", |_, editor| {
+    let edited = session.edit("consolidate", |site, editor| {
         record(editor.memory())?;
-        Ok(Tally(floppy_consolidate::apply(editor, decisions, session.today())?))
+        let (rules, _) = rule_files(site);
+        Ok(Tally(apply_with_rules(editor, decisions, &rules, session.today())?))
     })?;
     let Tally(outcome) = &edited.detail;
     session.settle(&edited.written, &[&outcome.applied[..], &outcome.declined].concat());
@@ -214,8 +225,8 @@ pub fn draft(session: &Session, proposal: &Proposal) -> Result<PathBuf, Failure>
     let memory = snapshot.memory();
     let notes: Vec<&Note> =
         proposal.notes.iter().filter_map(|path| memory.note(path.as_str())).collect();
-    let body = match notes[..] {
-        [gone, kept] if proposal.kind == Kind::Merge => floppy_edit::joined_body(kept, &[gone]),
+    let body = match &notes[..] {
+        [gone @ .., kept] if proposal.kind == Kind::Merge => floppy_edit::joined_body(kept, gone),
         _ => notes.first().map(|note| note.body().to_owned()).unwrap_or_default(),
     };
     // One name for each place in the list, so that a refused text can be found and drafts do not pile up.
@@ -243,8 +254,20 @@ pub(super) fn last_pass(memory: &Memory) -> String {
 
 impl fmt::Display for Proposed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Pass { notes, proposals, more, declined, .. } = &self.pass;
-        write_lines(f, proposals)?;
+        let Pass { notes, proposals, more, related, more_related, declined, .. } = &self.pass;
+        for proposal in proposals {
+            writeln!(f, "{}", proposal.brief())?;
+        }
+        if !related.is_empty() {
+            writeln!(f, "Worth reading side by side, though nothing is proposed:")?;
+            for item in related {
+                writeln!(f, "   {item}")?;
+            }
+            if *more_related > 0 {
+                writeln!(f, "   `-n` shows {} more.", Thousands(*more_related))?;
+            }
+            writeln!(f)?;
+        }
         match proposals.len() {
             0 => write!(f, "Nothing to consolidate in {}", count(*notes, "note"))?,
             shown => write!(f, "{} for {}", count(shown, "proposal"), count(*notes, "note"))?,

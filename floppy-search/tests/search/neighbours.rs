@@ -53,3 +53,32 @@ fn a_private_note_is_never_to_be_merged_into_a_shared_one() {
 fn a_note_of_another_machine_is_no_neighbour() {
     assert_eq!(near(&[("private/machines/there/old.md", PORT), ("new.md", PORT)], ""), []);
 }
+
+#[test]
+fn two_values_clash_only_for_one_subject() {
+    let advice = |old: &str, new: &str| {
+        let notes = [
+            (old, "The service listens on port 8081 in staging"),
+            (new, "The service listens on port 3000 in staging"),
+        ];
+        near(&notes, "").remove(0).2
+    };
+    for (old, new) in [
+        ("api/api-port.md", "web/web-port.md"),
+        ("api/port.md", "web/service-port.md"),
+        ("billing-port.md", "search-port.md"),
+        ("node-a.md", "node-b.md"),
+    ] {
+        assert_eq!(advice(old, new), None, "{old} and {new}");
+    }
+    for (old, new) in [
+        ("api/api-port.md", "api/api-port-moved.md"),
+        ("api/staging-port.md", "service-port.md"),
+        ("api/port.md", "ops/api-port.md"),
+        ("api/port.md", "private/new-port.md"),
+        ("project_port.md", "feedback_port.md"),
+        ("a.md", "b.md"),
+    ] {
+        assert!(matches!(advice(old, new), Some(Advice::Replace { .. })), "{old} and {new}");
+    }
+}

@@ -133,7 +133,8 @@ fn subject(editor: &Editor, item: &Item) -> Result<(Location, Text), Failure> {
     // Of several notes, the one that changes most is the one whose text was written.
     let best =
         written.into_iter().min_by_key(|(rank, growth, ..)| (*rank, std::cmp::Reverse(*growth)));
-    let Some((_, _, location, text)) = best else {
+    // Once it is edited, an item is a list of files, and a change to its rule file would go unseen.
+    let Some((_, _, location, text)) = best.filter(|_| !item.has_replacement()) else {
         let message = format!("`{}` writes no text that could be edited", item.id);
         return Err(Failure::usage(message, "approve it or decline it"));
     };
