@@ -46,12 +46,8 @@ enum Task {
     Bench(bench::Options),
     /// Write the generated pages under docs/
     Docs,
-    /// Plant pairs in a memory, and compare how consolidate and TF-IDF alone rank them
-    Pairs {
-        /// A folder of notes, which is only read; without it, a generated memory
-        #[arg(long)]
-        dir: Option<PathBuf>,
-    },
+    /// Count the labelled pairs of real notes that consolidate meets, beside TF-IDF alone
+    Pairs(pairs::Options),
     /// Count the prompts to which the prompt hook adds a hit
     Prompts(prompts::Options),
     /// Measure search and the prompt hook on real memories, with a table of questions about them
@@ -77,7 +73,7 @@ fn main() -> Result<()> {
         Task::Groups(options) => groups::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Docs => docs::write(),
-        Task::Pairs { dir } => pairs::run(dir.as_deref()),
+        Task::Pairs(options) => pairs::run(&options),
         Task::Prompts(options) => prompts::run(&options),
         Task::Questions(options) => questions::run(&options),
         Task::Recall { locomo, model } => recall::run(&locomo, model.as_deref()),

@@ -1,155 +1,164 @@
-//! How well `consolidate` ranks pairs that were planted in a memory, beside TF-IDF alone.
-//!
-//! The plants are mechanical, so the figures compare the two rankings and promise nothing more.
+//! How many labelled pairs of real notes `consolidate` meets, beside TF-IDF alone.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use fastrand::Rng;
-use floppy_benches::Corpus;
-use floppy_consolidate::{Options, propose};
-use floppy_model::{Date, Memory, NewNote, Note, Plan, RelPath};
+use anyhow::{Context, Result, ensure};
+use floppy_consolidate::propose;
+use floppy_model::{Memory, RelPath};
 use floppy_repo::{Environment, Site};
 use floppy_text::Analyzer;
+use serde::Deserialize;
 
-const OF_EACH_KIND: usize = 8;
-const ROUNDS: u64 = 10;
+/// How many comparisons of two notes a reviewer makes.
+const BUDGET: usize = 30;
+/// How many of the first labelled items count for the precision.
+const JUDGED: usize = 10;
 
-type Pair = BTreeSet<RelPath>;
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A folder with one folder of notes for each memory; it is only read
+    memories: PathBuf,
+    /// A TSV file with the columns folder, file_a, file_b and kind
+    labels: PathBuf,
+}
 
-pub(crate) fn run(dir: Option<&Path>) -> Result<()> {
-    let memory = match dir {
-        Some(dir) => Site::folder(&Environment::from_process()?, dir)?.load(),
-        None => Corpus::new().memory(150),
-    };
-    let (mut ours, mut baseline, wanted) = (0, 0, 2 * OF_EACH_KIND);
-    for round in 0..ROUNDS {
-        let (memory, real) = plant(&memory, &mut Rng::with_seed(round))?;
-        // The memory's own pairs have no label, so only those with a planted note are ranked.
-        let right = |ranked: Vec<Pair>| {
-            let planted = ranked.into_iter().filter(|pair| {
-                pair.len() == 2 && pair.iter().any(|path| path.stem().ends_with("-planted"))
-            });
-            planted.take(wanted).filter(|pair| real.contains(pair)).count()
-        };
-        ours += right(
-            propose(&memory, &Options::default())
-                .proposals
-                .into_iter()
-                .map(|proposal| proposal.notes.into_iter().collect())
-                .collect(),
-        );
-        baseline += right(by_tf_idf(&memory));
+#[derive(Deserialize)]
+struct Row {
+    folder: String,
+    file_a: RelPath,
+    file_b: RelPath,
+    kind: Label,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Label {
+    Duplicate,
+    Superseded,
+    /// One note names the other as its successor, so there is nothing to find or to compare.
+    Declared,
+    Distinct,
+}
+
+impl Label {
+    fn is_true(self) -> bool {
+        matches!(self, Self::Duplicate | Self::Superseded)
     }
-    let precision = |right: usize| right as f64 / (wanted as f64 * ROUNDS as f64);
-    println!(
-        "Precision in the first {wanted}, over {ROUNDS} plantings: floppy {:.2}, TF-IDF alone {:.2}",
-        precision(ours),
-        precision(baseline)
-    );
-    ensure!(ours > baseline, "TF-IDF alone is as good");
+}
+
+/// The notes of one proposal, or of one pair.
+type Item = Vec<RelPath>;
+
+/// The labelled pairs of one memory.
+#[derive(Default)]
+struct Labels(BTreeMap<BTreeSet<RelPath>, Label>);
+
+impl Labels {
+    fn inside(&self, item: &Item) -> impl Iterator<Item = (&BTreeSet<RelPath>, Label)> {
+        let inside = self.0.iter().filter(|(pair, _)| pair.iter().all(|path| item.contains(path)));
+        inside.map(|(pair, label)| (pair, *label))
+    }
+
+    fn true_pairs(&self) -> usize {
+        self.0.values().filter(|label| label.is_true()).count()
+    }
+
+    /// The comparisons that an item takes.
+    fn cost(&self, item: &Item) -> usize {
+        let declared = self.inside(item).filter(|(_, label)| *label == Label::Declared).count();
+        item.len().saturating_sub(1 + declared)
+    }
+
+    /// The share of the true pairs, of at most [`BUDGET`], that are met within it.
+    fn recall(&self, items: &[Item]) -> f64 {
+        let mut met = BTreeSet::new();
+        let mut spent = 0;
+        for item in items {
+            spent += self.cost(item);
+            if spent > BUDGET {
+                break;
+            }
+            met.extend(self.inside(item).filter(|(_, it)| it.is_true()).map(|(pair, _)| pair));
+        }
+        met.len().min(BUDGET) as f64 / self.true_pairs().min(BUDGET) as f64
+    }
+
+    /// For each of the first items that have a label, whether it holds a true pair.
+    fn verdicts(&self, items: &[Item]) -> Vec<bool> {
+        let labelled = items.iter().filter(|it| self.cost(it) > 0 && self.inside(it).count() > 0);
+        labelled.take(JUDGED).map(|it| self.inside(it).any(|(_, label)| label.is_true())).collect()
+    }
+}
+
+/// The figures of one ranking.
+#[derive(Default)]
+struct Score {
+    recalls: Vec<f64>,
+    verdicts: Vec<bool>,
+}
+
+impl Score {
+    fn of(labels: &Labels, proposals: &[Item], related: &[Item]) -> Self {
+        let recall = labels.recall(&[proposals, related].concat());
+        Self { recalls: vec![recall], verdicts: labels.verdicts(proposals) }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.recalls.extend(other.recalls);
+        self.verdicts.extend(other.verdicts);
+    }
+
+    fn cells(&self) -> String {
+        let recall = self.recalls.iter().sum::<f64>() / self.recalls.len() as f64;
+        let right = self.verdicts.iter().filter(|is_true| **is_true).count();
+        format!("{recall:.2} | {right} of {}", self.verdicts.len())
+    }
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let file = || options.labels.display().to_string();
+    let mut table = csv::ReaderBuilder::new();
+    table.delimiter(b'\t').quoting(false);
+    let mut folders: BTreeMap<String, Labels> = BTreeMap::new();
+    for row in table.from_path(&options.labels).with_context(file)?.deserialize() {
+        let Row { folder, file_a, file_b, kind } = row.with_context(file)?;
+        folders.entry(folder).or_default().0.insert([file_a, file_b].into(), kind);
+    }
+    folders.retain(|_, labels| labels.true_pairs() > 0);
+    ensure!(!folders.is_empty(), "{} labels no pair `duplicate` or `superseded`", file());
+
+    println!("| Memory | True pairs | Recall | Precision | TF-IDF: recall | Precision |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    let mut all_ours = Score::default();
+    let mut all_baseline = Score::default();
+    for (folder, labels) in &folders {
+        let dir = options.memories.join(folder);
+        let memory = Site::folder(&Environment::from_process()?, &dir)?.load();
+        for path in labels.0.keys().flatten() {
+            let is_there = memory.file(path.as_str()).is_some();
+            ensure!(is_there, "{} names {path}, which is not in {}", file(), dir.display());
+        }
+        let pass = propose(&memory, &floppy_consolidate::Options::default());
+        let proposals: Vec<Item> = pass.proposals.into_iter().map(|it| it.notes).collect();
+        let related: Vec<Item> = pass.related.into_iter().map(|it| it.notes).collect();
+        let ours = Score::of(labels, &proposals, &related);
+        let baseline = Score::of(labels, &by_tf_idf(&memory), &[]);
+        println!(
+            "| {folder} | {} | {} | {} |",
+            labels.true_pairs(),
+            ours.cells(),
+            baseline.cells()
+        );
+        all_ours.add(ours);
+        all_baseline.add(baseline);
+    }
+    println!("| All | | {} | {} |", all_ours.cells(), all_baseline.cells());
     Ok(())
 }
 
-/// The memory with duplicates, successors and look-alikes, and the pairs of the first two kinds.
-fn plant(memory: &Memory, rng: &mut Rng) -> Result<(Memory, BTreeSet<Pair>)> {
-    let mut notes: Vec<&Note> = memory
-        .notes()
-        .filter(|note| note.description().is_some() && note.body().len() > 300)
-        .collect();
-    ensure!(
-        notes.len() >= 3 * OF_EACH_KIND,
-        "the memory needs {} notes with a description and a body",
-        3 * OF_EACH_KIND
-    );
-    let vocabulary: Vec<&str> = notes
-        .iter()
-        .flat_map(|note| note.body().split_whitespace())
-        .filter(|word| word.chars().all(char::is_alphabetic))
-        .collect();
-    let mut holders: BTreeMap<String, usize> = BTreeMap::new();
-    for note in &notes {
-        words(note.as_str())
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .for_each(|word| *holders.entry(word.to_owned()).or_default() += 1);
-    }
-    rng.shuffle(&mut notes);
-    let (mut plan, mut real) = (Plan::new(), BTreeSet::new());
-    for (number, note) in notes.into_iter().take(3 * OF_EACH_KIND).enumerate() {
-        let (description, body) = match number % 3 {
-            0 => (
-                reworded(note.summary(), 1.0, &vocabulary, rng),
-                reworded(note.body(), 0.7, &vocabulary, rng),
-            ),
-            // Half of the successors say what they replace, and half only cover the same ground later.
-            1 => {
-                let mention = if number % 2 == 0 {
-                    format!("\n\nThis supersedes [[{}]].", note.slug())
-                } else {
-                    String::new()
-                };
-                (
-                    reworded(note.summary(), 1.0, &vocabulary, rng),
-                    reworded(note.body(), 0.3, &vocabulary, rng) + &mention,
-                )
-            }
-            _ => look_alike(note, &holders, rng),
-        };
-        let mut new = NewNote::new(format!("n{number}-planted"), description);
-        (new.body, new.as_of) = (body, Some(Date::constant(2026, 6, 1)));
-        let path = RelPath::new(&format!("{}.md", new.slug))?;
-        plan.write(&path, None, &new.to_string());
-        real.extend((number % 3 < 2).then(|| Pair::from([path, note.path().clone()])));
-    }
-    Ok((memory.after(&plan), real))
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.chars().nth(2).is_some())
-}
-
-/// A `share` of the runs of twelve words in another order, with three plain words in ten swapped.
-fn reworded(text: &str, share: f64, vocabulary: &[&str], rng: &mut Rng) -> String {
-    let words: Vec<&str> = text.split_whitespace().filter(|word| !word.contains('[')).collect();
-    let mut runs: Vec<&[&str]> = words.chunks(12).collect();
-    rng.shuffle(&mut runs);
-    runs.truncate((runs.len() as f64 * share).ceil() as usize);
-    let swap = |word| {
-        if str::chars(word).all(char::is_alphabetic) && rng.f64() < 0.3 {
-            rng.choice(vocabulary).copied().unwrap_or(word)
-        } else {
-            word
-        }
-    };
-    runs.concat().into_iter().map(swap).collect::<Vec<_>>().join(" ")
-}
-
-/// The same wording about another subject: the rarest words of the title, and a third of the other rare ones, are new.
-fn look_alike(note: &Note, holders: &BTreeMap<String, usize>, rng: &mut Rng) -> (String, String) {
-    let mut subjects: Vec<&str> = words(note.summary()).collect();
-    subjects.sort_by_key(|word| holders.get(*word));
-    subjects.truncate(3);
-    subjects.extend(
-        words(note.body()).filter(|word| holders.get(*word) == Some(&1) && rng.f64() < 0.33),
-    );
-    let new: BTreeMap<&str, String> = subjects
-        .into_iter()
-        .map(|word| (word, (0..7).map(|_| rng.lowercase()).collect()))
-        .collect();
-    let swap = |text: &str| {
-        let parts = text.split_inclusive(|c: char| !c.is_alphanumeric()).map(|part| {
-            let word = part.trim_end_matches(|c: char| !c.is_alphanumeric());
-            new.get(word).map_or(part.to_owned(), |new| format!("{new}{}", &part[word.len()..]))
-        });
-        parts.collect::<String>()
-    };
-    (swap(note.summary()), swap(note.body()))
-}
-
 /// Every pair, by the cosine of its stemmed terms.
-fn by_tf_idf(memory: &Memory) -> Vec<Pair> {
+fn by_tf_idf(memory: &Memory) -> Vec<Item> {
     let (mut analyzer, mut holders) = (Analyzer::new("en"), BTreeMap::<String, f64>::new());
     let mut vectors: Vec<(&RelPath, BTreeMap<String, f64>)> = Vec::new();
     for note in memory.notes() {
@@ -174,14 +183,37 @@ fn by_tf_idf(memory: &Memory) -> Vec<Pair> {
             .max(f64::MIN_POSITIVE);
         vector.values_mut().for_each(|weight| *weight /= length);
     }
-    let mut pairs: Vec<(f64, Pair)> = Vec::new();
+    let mut pairs: Vec<(f64, Item)> = Vec::new();
     for (at, (path, vector)) in vectors.iter().enumerate() {
         for (other, theirs) in &vectors[..at] {
             let cosine =
                 vector.iter().filter_map(|(term, weight)| Some(weight * theirs.get(term)?)).sum();
-            pairs.push((cosine, Pair::from([(*path).clone(), (*other).clone()])));
+            pairs.push((cosine, vec![(*path).clone(), (*other).clone()]));
         }
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
     pairs.into_iter().map(|(_, pair)| pair).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use floppy_testing::path;
+
+    use super::{BUDGET, Item, Label, Labels};
+
+    fn item(names: &str) -> Item {
+        names.split(' ').map(path).collect()
+    }
+
+    #[test]
+    fn a_cluster_costs_one_less_than_its_notes_and_a_declared_pair_nothing() {
+        let pairs =
+            [("a b", Label::Duplicate), ("c d", Label::Superseded), ("e f", Label::Declared)];
+        let labels =
+            Labels(pairs.map(|(it, label)| (item(it).into_iter().collect(), label)).into());
+        let mut items = vec![item("x y"); BUDGET - 2];
+        items.extend([item("e f"), item("a b x"), item("c d")]);
+        assert_eq!(labels.recall(&items), 0.5);
+        assert_eq!(labels.verdicts(&items), [true, true]);
+    }
 }
