@@ -40,7 +40,10 @@ impl Claim {
             }
         }
 
-        let code = markdown.code_spans().iter().map(|span| body[span.clone()].trim_matches('`'));
+        let code = markdown
+            .code_spans()
+            .iter()
+            .map(|span| body[span.clone()].trim_matches(['`', '"', ' ']));
         let words =
             said.split_whitespace().map(|it| it.trim_matches(|c: char| !c.is_alphanumeric()));
         let numbers = words.filter(|word| word.contains(|c: char| c.is_ascii_digit()));
@@ -106,11 +109,10 @@ impl Negations {
         negations
     }
 
-    /// Whether it denies a word that `other` only affirms.
+    /// Whether it only denies a word that `other` only affirms.
     pub(crate) fn denies(&self, other: &Self) -> bool {
-        self.denied
-            .iter()
-            .any(|term| other.affirmed.contains(term) && !other.doubted.contains(term))
+        let mut denied = self.denied.difference(&self.affirmed);
+        denied.any(|term| other.affirmed.contains(term) && !other.doubted.contains(term))
     }
 }
 

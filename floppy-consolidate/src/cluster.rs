@@ -1,6 +1,6 @@
 //! Joins the pairs that say one thing into clusters, each of which is one proposal.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use crate::Kind;
 use crate::judge::{Case, Judge, ordered};
@@ -9,6 +9,15 @@ use crate::judge::{Case, Judge, ordered};
 pub(crate) const CLUSTER_NOTES_MAX: usize = 40;
 /// How close every two notes of a cluster must be, so that no chain of pairs drifts off the subject.
 const CLOSENESS_MIN: f32 = 0.35;
+/// The same, as a share of the best pair's score. Two copies should not wait for a doubtful third note.
+const SHARE_OF_BEST_MIN: f32 = 0.6;
+
+/// Notes, and the highest and the lowest score of the pairs that joined them.
+struct Cluster {
+    notes: Vec<usize>,
+    best: f32,
+    weakest: f32,
+}
 
 impl Judge<'_> {
     /// A merge for every three or more notes that the repeats among `pairs` join.
@@ -20,33 +29,35 @@ impl Judge<'_> {
             pairs.iter().partition(|case| case.is_repeat);
         let apart: HashSet<(usize, usize)> =
             others.iter().map(|case| ordered(case.notes[0], case.notes[1])).collect();
-        let belong_together = |a: usize, b: usize| {
+        let belong_together = |a: usize, b: usize, best: f32| {
             !apart.contains(&ordered(a, b))
-                && self.closeness(a, b) >= CLOSENESS_MIN
+                && self.closeness(a, b) >= CLOSENESS_MIN.max(SHARE_OF_BEST_MIN * best)
                 && !self.is_declined(&[a, b])
         };
 
         // Each note starts in a cluster of its own, which has its number.
         let mut cluster_of: Vec<usize> = (0..self.profiles.all.len()).collect();
-        let mut members: Vec<Vec<usize>> = cluster_of.iter().map(|note| vec![*note]).collect();
-        let mut weakest_link: HashMap<usize, f32> = HashMap::default();
+        let alone = |note: &usize| Cluster { notes: vec![*note], best: 0.0, weakest: 0.0 };
+        let mut clusters: Vec<Cluster> = cluster_of.iter().map(alone).collect();
         for case in repeats {
-            let (first, second) = (cluster_of[case.notes[0]], cluster_of[case.notes[1]]);
+            let first = cluster_of[case.notes[0]];
+            let second = cluster_of[case.notes[1]];
+            let (ours, theirs) = (&clusters[first].notes, &clusters[second].notes);
+            let best = case.score.max(clusters[first].best).max(clusters[second].best);
             let fits = first != second
-                && members[first].len() + members[second].len() <= CLUSTER_NOTES_MAX
-                && members[first]
-                    .iter()
-                    .all(|a| members[second].iter().all(|b| belong_together(*a, *b)));
+                && ours.len() + theirs.len() <= CLUSTER_NOTES_MAX
+                && ours.iter().all(|a| theirs.iter().all(|b| belong_together(*a, *b, best)));
             if fits {
-                for note in std::mem::take(&mut members[second]) {
+                for note in std::mem::take(&mut clusters[second].notes) {
                     cluster_of[note] = first;
-                    members[first].push(note);
+                    clusters[first].notes.push(note);
                 }
-                weakest_link.insert(first, case.score);
+                clusters[first].best = best;
+                clusters[first].weakest = case.score;
             }
         }
-        let clusters = members.into_iter().enumerate().filter(|(_, notes)| notes.len() > 2);
-        clusters.map(|(cluster, notes)| self.merge_of(notes, weakest_link[&cluster])).collect()
+        clusters.retain(|cluster| cluster.notes.len() > 2);
+        clusters.into_iter().map(|cluster| self.merge_of(cluster.notes, cluster.weakest)).collect()
     }
 
     fn merge_of(&self, mut notes: Vec<usize>, score: f32) -> Case {

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use floppy_model::{BlockKind, Note, TriggerKind, one_line};
+use floppy_model::{BlockKind, Markdown, Note, TriggerKind, one_line};
 use floppy_text::Term;
 use foldhash::{HashMap, HashSet};
 
 use crate::claim::{Claim, Negations};
 use crate::diff::excerpt;
 use crate::judge::{Case, Cover, Judge};
+use crate::profile::Vector;
 use crate::rules::text_blocks;
 use crate::{Kind, RuleFile};
 
@@ -30,7 +31,9 @@ struct Block {
     /// Its file's position in [`Options::rules`](crate::Options::rules).
     file: usize,
     span: Range<usize>,
-    /// Its terms, and those of the heading above it.
+    /// The heading above it.
+    heading: Range<usize>,
+    /// Its terms, and those of its heading.
     terms: HashSet<Term>,
 }
 
@@ -53,19 +56,21 @@ impl<'a> Rules<'a> {
     pub(crate) fn new(judge: &mut Judge<'a>) -> Self {
         let files = &judge.options.rules;
         let mut rules = Self { files, blocks: Vec::new(), holders: HashMap::default() };
-        for (file, RuleFile(document)) in files.iter().enumerate() {
-            let mut heading = Vec::new();
-            for (kind, span) in text_blocks(document.markdown()) {
-                let own = judge.profiles.terms(&document.as_str()[span.clone()]);
+        for (file, RuleFile { text, .. }) in files.iter().enumerate() {
+            let mut heading = 0..0;
+            let mut heading_terms = Vec::new();
+            for (kind, span) in text_blocks(&Markdown::parse_file(text.as_str())) {
+                let own = judge.profiles.terms(&text.as_str()[span.clone()]);
                 if kind == BlockKind::Heading {
-                    heading = own;
+                    heading = span;
+                    heading_terms = own;
                     continue;
                 }
-                let terms: HashSet<Term> = own.iter().chain(&heading).copied().collect();
+                let terms: HashSet<Term> = own.iter().chain(&heading_terms).copied().collect();
                 for term in &terms {
                     rules.holders.entry(*term).or_default().push(rules.blocks.len());
                 }
-                rules.blocks.push(Block { file, span, terms });
+                rules.blocks.push(Block { file, span, heading: heading.clone(), terms });
             }
         }
         rules
@@ -76,20 +81,22 @@ impl<'a> Rules<'a> {
         let anchor = self.anchor(judge, number)?;
         let note = judge.note(number);
         let Block { file, span, .. } = &self.blocks[anchor];
-        let RuleFile(document) = &self.files[*file];
-        // A rule that points to the note relies on it.
-        if names(document.as_str(), note) {
-            return None;
-        }
+        let rule_file = &self.files[*file];
         let claim = Claim::of(note);
         let said = judge.profiles.vector(&claim.sentences.join("\n"));
-        let passage = self.passage(anchor, said.0.len());
+        let passage = self.passage(anchor, said.0.len(), &judge.profiles.all[number].title);
         let share = said.share_in(&passage.terms);
-        if share < RELATED_SHARE_MIN {
+        // A rule is often the note's description alone, without its examples.
+        let summary_share = judge.profiles.vector(note.summary()).share_in(&passage.terms);
+        if share < RELATED_SHARE_MIN && summary_share < COVERED_SHARE_MIN {
+            return None;
+        }
+        // A rule that points to the note relies on it.
+        if names(rule_file.text.as_str(), note) {
             return None;
         }
 
-        let place = format!("{}:{}", document.path(), document.text().position(span.start).line);
+        let place = format!("{}:{}", rule_file.path(), rule_file.text.position(span.start).line);
         let mut reasons = vec![format!("{place} has {:.0}% of what it says", share * 100.0)];
         let doubt = doubt(judge, note, &claim, &passage);
         if share < COVERED_SHARE_MIN || doubt.is_some() {
@@ -123,7 +130,7 @@ impl<'a> Rules<'a> {
     /// The block `anchor`, and those within about `reach` terms on either side.
     ///
     /// A whole file would hold most of any note's words by chance.
-    fn passage(&self, anchor: usize, reach: usize) -> Passage<'a> {
+    fn passage(&self, anchor: usize, reach: usize, title: &Vector) -> Passage<'a> {
         let Block { file, span, .. } = &self.blocks[anchor];
         let within_reach = |side: &mut dyn Iterator<Item = &Block>| {
             let mut terms = 0;
@@ -137,11 +144,16 @@ impl<'a> Rules<'a> {
         let before = within_reach(&mut self.blocks[..anchor].iter().rev());
         let after = within_reach(&mut self.blocks[anchor + 1..].iter());
         let blocks = &self.blocks[anchor - before..=anchor + after];
-        let text = self.files[*file].0.as_str();
-        let texts = blocks.iter().map(|block| one_line(&text[block.span.clone()]));
+        let text = self.files[*file].text.as_str();
+        let line = |block: &Block| one_line(&text[block.span.clone()]) + "\n";
+        let is_on_subject = |block: &&Block| title.share_in(&block.terms) >= TITLE_SHARE_MIN / 2.0;
         Passage {
             anchor: &text[span.clone()],
-            text: Vec::from_iter(texts).join("\n"),
+            on_subject: blocks.iter().filter(is_on_subject).map(line).collect(),
+            text: blocks
+                .iter()
+                .map(|it| format!("{} {}", &text[it.heading.clone()], line(it)))
+                .collect(),
             terms: blocks.iter().flat_map(|block| &block.terms).copied().collect(),
         }
     }
@@ -151,7 +163,9 @@ impl<'a> Rules<'a> {
 struct Passage<'a> {
     /// The block that is nearest to the note.
     anchor: &'a str,
-    /// One line for each block.
+    /// One line for each block that has some of the note's title.
+    on_subject: String,
+    /// One line for each block, with its heading.
     text: String,
     terms: HashSet<Term>,
 }
@@ -166,7 +180,7 @@ fn doubt(judge: &mut Judge, note: &Note, claim: &Claim, passage: &Passage) -> Op
     let analyzer = &mut judge.profiles.analyzer;
     let summary = Negations::of(analyzer, note.summary());
     let anchor = Negations::of(analyzer, &one_line(passage.anchor));
-    if summary.denies(&Negations::of(analyzer, &passage.text))
+    if summary.denies(&Negations::of(analyzer, &passage.on_subject))
         || anchor.denies(&Negations::of(analyzer, &said))
     {
         return Some("one of the two may deny what the other says".to_owned());
@@ -176,13 +190,23 @@ fn doubt(judge: &mut Judge, note: &Note, claim: &Claim, passage: &Passage) -> Op
     }
     // What both its slug and its description say is the note's subject, or its answer.
     let described = judge.profiles.terms(note.summary());
-    for word in note.slug().split(['-', '_']) {
+    let is_stress = |word: &&str| ["always", "never", "ever", "must", "only"].contains(word);
+    for word in note.slug().split(['-', '_']).filter(|word| !is_stress(word)) {
         let is_lacking = |term: &Term| described.contains(term) && !passage.terms.contains(term);
         if judge.profiles.terms(word).iter().any(is_lacking) {
             return Some(format!("only the note has `{word}`"));
         }
     }
-    for sentence in &claim.sentences {
+    if let Some(term) = swapped_term(judge, note, passage) {
+        let mut words = note.summary().split_whitespace();
+        let word = words.find(|word| judge.profiles.terms(word).contains(&term));
+        return Some(format!(
+            "the file has another word for \"{}\"",
+            excerpt(word.unwrap_or_default())
+        ));
+    }
+    // What ends with a colon only leads up to a list or to code.
+    for sentence in claim.sentences.iter().filter(|sentence| !sentence.ends_with(':')) {
         let vector = judge.profiles.vector(sentence);
         if vector.0.len() >= SENTENCE_TERMS_MIN
             && vector.share_in(&passage.terms) < SENTENCE_SHARE_MIN
@@ -194,6 +218,27 @@ fn doubt(judge: &mut Judge, note: &Note, claim: &Claim, passage: &Passage) -> Op
     let is_story = claim.why.len() > said.len().max(300)
         && judge.profiles.vector(&claim.why).share_in(&passage.terms) < COVERED_SHARE_MIN;
     is_story.then(|| "most of the note is its \"Why\", which is not there".to_owned())
+}
+
+/// A rare term of the description in whose place the passage has another, as in "billing runs on
+/// Postgres" and "billing runs on MySQL".
+fn swapped_term(judge: &mut Judge, note: &Note, passage: &Passage) -> Option<Term> {
+    const RUN_TERMS: usize = 3;
+    let own = judge.profiles.terms(note.summary());
+    let theirs = judge.profiles.terms(&passage.on_subject);
+    for run in own.windows(RUN_TERMS) {
+        for other in theirs.windows(RUN_TERMS) {
+            let mut differing = run.iter().zip(other).filter(|(a, b)| a != b);
+            if let (Some((term, rival)), None) = (differing.next(), differing.next())
+                && !passage.terms.contains(term)
+                && !own.contains(rival)
+                && !judge.profiles.is_common(*term)
+            {
+                return Some(*term);
+            }
+        }
+    }
+    None
 }
 
 /// Whether `literal` is in `text`, and not as a part of a longer word or number.

@@ -13,6 +13,7 @@ use crate::succession::{banner, is_plan_and_outcome, succession};
 const MERGE_SCORE_MIN: f32 = 0.45;
 /// How alike two notes must be for a differing value, or a plan and an outcome, to be about one thing.
 const RELATED_MIN: f32 = 0.2;
+const COLLECTION_RATIO: f32 = 2.5;
 
 impl Judge<'_> {
     /// What to do about two notes, given their [closeness](Judge::closeness).
@@ -98,10 +99,14 @@ impl Judge<'_> {
         // A copied body is a repeat, however differently the two notes describe it.
         let is_near = cosine >= 0.4 || closeness >= MERGE_SCORE_MIN;
         let copied = if is_near { copied_share(first, second) } else { 0.0 };
-        let score = if copied >= 0.7 { closeness.max(0.4 * (copied + cosine)) } else { closeness };
+        let score = if copied >= 0.7 { closeness.max((copied + cosine) / 2.0) } else { closeness };
         // Two long notes that only overlap would make one that is too long.
         let joined = (first.size() + second.size()) as f32 * (1.0 - cosine / 2.0);
         let is_too_long = cosine < 0.6 && joined > self.note_chars_max() as f32;
+        // A note that is far longer than one which it overlaps is a collection of many facts.
+        let is_collection = cosine < 0.6
+            && first.size().max(second.size()) as f32
+                > COLLECTION_RATIO * first.size().min(second.size()) as f32;
         // One wording that is filled in for two subjects is a template.
         let is_template =
             || copied >= 0.4 && has_own_subject(first, second) && has_own_subject(second, first);
@@ -111,6 +116,7 @@ impl Judge<'_> {
         let case = match (says_nothing_more(first, second), says_nothing_more(second, first)) {
             (true, false) => self.contained(a, b, score),
             (false, true) => self.contained(b, a, score),
+            _ if is_collection => return None,
             _ => {
                 let (kept, why) = self.survivor(&[a, b]);
                 let gone = if kept == a { b } else { a };

@@ -7,7 +7,7 @@ use floppy_model::Memory;
 use floppy_quota::Usage;
 use serde::Serialize;
 
-use crate::cases::Cases;
+use crate::cases::{Cases, Hint};
 use crate::diff::{overview, short_diff};
 use crate::judge::{Case, Judge};
 use crate::proposal::id_of;
@@ -47,10 +47,8 @@ pub fn propose(memory: &Memory, options: &Options) -> Pass {
     }
     pass.more = choice.chosen.len() - pass.proposals.len();
 
-    let asked = cases
-        .hints
-        .iter()
-        .filter(|hint| cases.is_in(half, &hint.notes) && !cases.judge.is_declined(&hint.notes));
+    let is_declined = |hint: &Hint| hint.notes.len() == 2 && cases.judge.is_declined(&hint.notes);
+    let asked = cases.hints.iter().filter(|it| cases.is_in(half, &it.notes) && !is_declined(it));
     let hints = choice.open_hints(asked);
     for hint in hints.iter().take(limit) {
         let reasons = match hint.notes[..] {
@@ -115,7 +113,7 @@ fn proposal(judge: &Judge, trials: &Trials, number: usize, case: &Case) -> Propo
     let notes = judge.notes(&case.notes);
     let rule_file = judge.rule_file(case);
     let diff = match (&notes[..], rule_file.zip(case.cover.as_ref())) {
-        (_, Some((file, cover))) => overview(&notes, &file.0.as_str()[cover.span.clone()]),
+        (_, Some((file, cover))) => overview(&notes, &file.text.as_str()[cover.span.clone()]),
         ([first, second], _) => short_diff(first, second),
         ([] | [_], _) => String::new(),
         ([gone @ .., kept], _) => overview(gone, kept.summary()),
@@ -132,9 +130,12 @@ fn proposal(judge: &Judge, trials: &Trials, number: usize, case: &Case) -> Propo
         reasons: case.reasons.clone(),
         diff,
         chars_saved: 0,
+        chars_added: 0,
         chars_saved_max: 0,
     };
-    proposal.chars_saved = trials.chars_saved(&proposal);
+    let (before, after) = trials.chars(&proposal);
+    proposal.chars_saved = before.saturating_sub(after);
+    proposal.chars_added = after.saturating_sub(before);
     proposal.chars_saved_max = proposal.chars_saved;
     if case.kind != Kind::Delete {
         let changed = &notes[..(notes.len() - 1).max(1)];

@@ -103,6 +103,12 @@ impl<'a> Profiles<'a> {
         telling_terms(&mut self.analyzer, text)
     }
 
+    /// Whether a tenth of the notes have `term`, and more than a handful.
+    pub(crate) fn is_common(&self, term: Term) -> bool {
+        let holders = self.holders.get(term.index()).map_or(0, |holders| *holders as usize);
+        holders > 5.max(self.all.len() / 10)
+    }
+
     /// Any text, on the same scale.
     pub(crate) fn vector(&mut self, text: &str) -> Vector {
         let mut terms = self.terms(text);

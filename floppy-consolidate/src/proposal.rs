@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use floppy_model::{Note, RelPath, Thousands, clip, fingerprint, one_line};
+use floppy_model::{Note, RelPath, Thousands, clip, count, fingerprint, one_line};
 use serde::{Deserialize, Serialize};
 
 const ID_CHARS: usize = 8;
@@ -47,9 +47,11 @@ pub struct Proposal {
     pub reasons: Vec<String>,
     /// How the notes differ, in a few lines.
     pub diff: String,
-    /// What approving it with no new text takes off the corpus; 0 if that would add characters.
+    /// What approving it with no new text takes off the corpus.
     pub chars_saved: usize,
-    /// Those that it gives back if nothing is kept of the notes that would change or go.
+    /// What it adds instead, if the new fields and the repaired links outweigh what goes.
+    pub chars_added: usize,
+    /// What it gives back if nothing is kept of the notes that would change or go.
     pub chars_saved_max: usize,
 }
 
@@ -90,10 +92,16 @@ impl Proposal {
     /// A few short lines for a list. It names every note, and cuts the reasons and the diff.
     pub fn brief(&self) -> String {
         let mut text = self.heading();
-        let reasons = format!("{} Why: {}", self.saving(), self.reasons.join("; "));
-        // A cluster has a line for each note, and their names are there already.
-        let diff = self.diff.lines().take(if self.notes.len() > 2 { 0 } else { 2 });
-        for line in [reasons.as_str()].into_iter().chain(diff) {
+        let mut reasons = self.reasons.join("; ");
+        if self.chars_saved > 0 {
+            reasons = format!("gives back {}; {reasons}", count(self.chars_saved, "character"));
+        }
+        let descriptions = match self.notes.len() {
+            3.. => 0,
+            _ if self.diff.starts_with('-') => 2,
+            _ => 1,
+        };
+        for line in [reasons.as_str()].into_iter().chain(self.diff.lines().take(descriptions)) {
             text += &format!("   {}\n", clip(line, BRIEF_LINE_CHARS));
         }
         text
@@ -110,16 +118,6 @@ impl Proposal {
         }
         text
     }
-
-    fn saving(&self) -> String {
-        let least = Thousands(self.chars_saved);
-        let most = Thousands(self.chars_saved_max);
-        match self.kind {
-            Kind::Merge => format!("Gives back {least} characters, or up to {most} with new text."),
-            Kind::Rewrite => format!("Gives back up to {most} characters with new text."),
-            Kind::Delete => format!("Gives back {least} characters."),
-        }
-    }
 }
 
 impl fmt::Display for Proposal {
@@ -128,6 +126,21 @@ impl fmt::Display for Proposal {
         for line in self.diff.lines() {
             writeln!(f, "   {line}")?;
         }
-        writeln!(f, "   {}", self.saving())
+        let least = Thousands(self.chars_saved);
+        let most = Thousands(self.chars_saved_max);
+        let added = Thousands(self.chars_added);
+        match self.kind {
+            Kind::Merge if self.chars_added > 0 => writeln!(
+                f,
+                "   Adds {added} characters as joined, and gives back up to {most} with a merged text."
+            ),
+            Kind::Delete if self.chars_added > 0 => writeln!(f, "   Adds {added} characters."),
+            Kind::Merge => writeln!(
+                f,
+                "   Gives back {least} characters as joined, and up to {most} with a merged text."
+            ),
+            Kind::Rewrite => writeln!(f, "   Gives back up to {most} characters."),
+            Kind::Delete => writeln!(f, "   Gives back {least} characters."),
+        }
     }
 }

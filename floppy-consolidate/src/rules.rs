@@ -2,25 +2,28 @@
 
 use std::ops::Range;
 
-use floppy_model::{BlockKind, Document, Markdown, RelPath, Text, fingerprint};
+use floppy_model::{BlockKind, Markdown, RelPath, Text, fingerprint};
 
 /// A file of instructions that agents are given, such as `AGENTS.md` or a skill.
 #[derive(Clone, Debug)]
-pub struct RuleFile(pub(crate) Document);
+pub struct RuleFile {
+    path: RelPath,
+    pub(crate) text: Text,
+}
 
 impl RuleFile {
     /// `path` starts at the top of the project. `text` must hold only what its people wrote.
     pub fn new(path: RelPath, text: Text) -> Self {
-        Self(Document::parse(path, text))
+        Self { path, text }
     }
 
     pub(crate) fn path(&self) -> &str {
-        self.0.path().as_str()
+        self.path.as_str()
     }
 
     /// Another checkout's line ends leave it as it is.
     pub(crate) fn rev(&self) -> String {
-        fingerprint(self.0.as_str().replace("\r\n", "\n").as_bytes())
+        fingerprint(self.text.as_str().replace("\r\n", "\n").as_bytes())
     }
 
     /// Why a proposal that rests on the file at `path` no longer holds, if it does not.

@@ -36,15 +36,17 @@ impl<'a> Trials<'a> {
         Self { memory, indexes, namesakes }
     }
 
-    /// The characters that `proposal` gives back with no new text. It is 0 if it would add some.
-    pub(crate) fn chars_saved(&self, proposal: &Proposal) -> usize {
+    /// The characters in the files that `proposal` touches, before and after it is approved with no new text.
+    pub(crate) fn chars(&self, proposal: &Proposal) -> (usize, usize) {
         let before = self.excerpt(&proposal.notes);
         let mut editor = Editor::new(&before);
         let decision = Decision::new(proposal, Verdict::Approve);
-        if carry_out(&mut editor, &decision, &mut BTreeSet::new()).is_err() {
-            return 0;
+        let chars = |memory: &Memory| Usage::of(memory).chars(None);
+        match carry_out(&mut editor, &decision, &mut BTreeSet::new()) {
+            Ok(()) => (chars(&before), chars(editor.memory())),
+            // One that needs a text changes nothing without it.
+            Err(_) => (chars(&before), chars(&before)),
         }
-        Usage::of(&before).chars(None).saturating_sub(Usage::of(editor.memory()).chars(None))
     }
 
     /// `notes`, the notes that link to them, and all that the links in those need to resolve as they do.

@@ -1,17 +1,23 @@
 //! The project's rule files and skills, without what floppy wrote into them.
 
 use floppy_consolidate::RuleFile;
-use floppy_model::RelPath;
+use floppy_model::{Location, RelPath};
 use floppy_repo::{AGENTS_MARKER, Error, OWN_FILE_MARK, SETUP_CLOSE, SETUP_OPEN, Site};
 
 /// The files that may cover a note, and the errors of those that could not be read.
 pub(crate) fn rule_files(site: &Site) -> (Vec<RuleFile>, Vec<Error>) {
+    let paths = match site.rule_files() {
+        Ok(paths) => paths,
+        Err(error) => return (Vec::new(), vec![error]),
+    };
     let mut rules = Vec::new();
     let mut errors = Vec::new();
-    for (path, text) in site.rule_files() {
-        match text {
-            Ok(text) if is_own_skill(&path, text.as_str()) => {}
-            Ok(text) => rules.push(RuleFile::new(path, without_own_text(text.as_str()).into())),
+    for path in paths {
+        match site.read(&Location::Project(path.clone())) {
+            Ok(Some(text)) if !is_own_skill(&path, text.as_str()) => {
+                rules.push(RuleFile::new(path, without_own_text(text.as_str()).into()));
+            }
+            Ok(_) => {}
             Err(error) => errors.push(error),
         }
     }

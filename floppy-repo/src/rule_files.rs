@@ -1,11 +1,10 @@
 //! Finds the files of instructions that a project gives its agents.
 
-use std::collections::BTreeSet;
-
-use floppy_model::{Location, RelPath, Text};
+use floppy_model::{Location, RelPath};
 
 use crate::files::files_below;
-use crate::{Error, Origin, Site, read_text, real_path};
+use crate::trust::is_in;
+use crate::{Error, Origin, Site, real_path};
 
 /// What opens the block that `setup` writes into a file of instructions.
 pub const SETUP_OPEN: &str = "<!-- floppy:setup -->";
@@ -41,43 +40,45 @@ const FOLDERS: [&str; 13] = [
 ];
 
 impl Site {
-    /// The project's rule files and skills, each once, with its text or the reason why it has none.
+    /// The project's rule files and skills, each once, by their paths in the project.
     ///
     /// They are only those that every clone has and that are no part of the memory. So a file that
     /// git ignores is left out, and so is a symlink that leads out of the project or into the memory.
-    pub fn rule_files(&self) -> Vec<(RelPath, Result<Text, Error>)> {
+    pub fn rule_files(&self) -> Result<Vec<RelPath>, Error> {
         let root = self.project().root();
         // A folder that was named from elsewhere may be another project's memory.
         if self.origin() == Origin::Folder && !self.dir().starts_with(root) {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let mut names = Vec::from_iter(IN_ANY_FOLDER.into_iter().chain(FILES).map(str::to_owned));
         for folder in FOLDERS {
             let dir = real_path(&root.join(folder));
-            if !dir.starts_with(root) {
+            if !is_in(&dir, root) {
                 continue;
             }
             let below = files_below(&dir).into_iter().map(|path| format!("{folder}/{path}"));
             names.extend(below.filter(|name| name.ends_with(".md") || name.ends_with(".mdc")));
         }
-        if let Ok(git) = self.project().git() {
-            let is_rule =
-                |name: &String| IN_ANY_FOLDER.iter().any(|it| name.ends_with(&format!("/{it}")));
-            names.extend(git.tracked("*/[ACG]*.md").into_iter().filter(is_rule));
-        }
+        let git = self.project().git().ok();
+        let is_rule =
+            |name: &String| IN_ANY_FOLDER.iter().any(|it| name.ends_with(&format!("/{it}")));
+        names.extend(git.iter().flat_map(|git| git.tracked("*/[ACG]*.md")).filter(is_rule));
 
-        let mut seen = BTreeSet::new();
-        let mut files = Vec::new();
+        let mut paths = Vec::new();
         for name in names {
             let real = real_path(&root.join(name));
             if real.is_file()
+                && is_in(&real, root)
                 && let Location::Project(path) = self.locate(&real)
-                && seen.insert(path.clone())
-                && self.may_quote(&path)
+                && !paths.contains(&path)
             {
-                files.extend(read_text(&real).transpose().map(|text| (path, text)));
+                paths.push(path);
             }
         }
-        files
+        if let Some(git) = git {
+            let ignored = git.ignore_rules(&paths)?;
+            paths.retain(|path| ignored.iter().all(|(other, _)| other != path));
+        }
+        Ok(paths)
     }
 }

@@ -4,7 +4,7 @@ use floppy_testing::{Run, Sandbox, token};
 use serde_json::{Value, json};
 
 use crate::capturing::{TRAP, claude, lines};
-use crate::consolidating::with_twins;
+use crate::consolidating::{with_triplets, with_twins};
 use crate::hooks::fire;
 use crate::inbox::waiting;
 use crate::{MEMORY, script, with_memory};
@@ -82,6 +82,19 @@ fn notes_corrections_and_merged_texts_go_to_the_inbox_and_no_further() {
     sandbox.ok(&["lint"]).says("no problems");
     sandbox.ok(&["undo"]);
     assert_eq!(sandbox.snapshot(MEMORY), before);
+}
+
+#[test]
+fn a_cluster_is_sent_whole_and_gets_one_text() {
+    let sandbox = with_triplets();
+    let proposal = sandbox.json(&["consolidate"])["proposals"][0].clone();
+    let answer = json!({"merges": [{"proposal": proposal["id"], "body": "One text."}]});
+    reflect(&sandbox, &answer.to_string()).exits(0);
+    assert!(sandbox.read("../prompt").contains(&proposal["notes"].to_string()));
+    sandbox.ok(&["inbox", "approve", "--all"]).says("1 approved");
+    for slug in ["cache-size", "disk-for-cache", "build-disk"] {
+        sandbox.ok(&["show", slug]).says("One text.");
+    }
 }
 
 #[test]

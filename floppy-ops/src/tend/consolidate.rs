@@ -47,7 +47,7 @@ pub fn options(session: &Session, site: &Site, snapshot: &Snapshot) -> Options {
     let (rules, problems) = rule_files(site);
     options.rules = rules;
     for problem in problems {
-        session.notice(format!("no note was compared with a rule file: {problem}"));
+        session.notice(format!("a rule file is left out of the comparison: {problem}"));
     }
     options.record = Record::of(snapshot.memory()).unwrap_or_else(|error| {
         session.notice(format!(

@@ -1,6 +1,11 @@
 //! What is proposed, and what a decision does.
 #![allow(clippy::unwrap_used)]
 
+mod clusters;
+mod covered;
+mod related;
+mod savings;
+
 use floppy_consolidate::{
     Decision, Kind, Options, Outcome, Record, Verdict, apply, find_proposals, propose, read_review,
     write_review,
@@ -27,6 +32,13 @@ Backoff must be exponential.
 === deploys.md +
 No deploys on Fridays. See [[retry-ban]].
 ";
+
+/// A note for each path and description.
+fn notes(described: &[(&str, &str)]) -> String {
+    let note =
+        |(name, text): &(&str, &str)| format!("=== {name}.md\n---\ndescription: \"{text}\"\n---\n");
+    described.iter().map(note).collect()
+}
 
 fn options(memory: &Memory) -> Options {
     let mut options = Options::default();
@@ -166,12 +178,15 @@ fn the_ranking_is_the_same_every_time() {
 
 #[test]
 fn an_id_is_found_in_whichever_pass_has_it() {
-    let twin = TWINS.split("=== ").nth(1).unwrap().replace("gateway.md", "=== web/ban.md");
-    let memory = memory(&format!("{TWINS}{twin}"));
+    // Over the whole memory `old` is deleted, which hides that `plan` calls it outdated.
+    let memory = memory(
+        "=== api/old.md\n---\nsuperseded_by: new\n---\nRye.\n=== api/new.md +\nOats.\n\
+        === web/plan.md +\nThis replaces [[old]].\n",
+    );
     let mut options = options(&memory);
     let whole = propose(&memory, &options).proposals;
     let mut hidden = Vec::new();
-    for half in ["root", "api", "web"] {
+    for half in ["api", "web"] {
         options.half = Some(half.to_owned());
         hidden.extend(propose(&memory, &options).proposals);
     }
@@ -194,4 +209,9 @@ fn a_successor_may_be_declared_by_any_form_of_link() {
             "{link}"
         );
     }
+}
+
+#[test]
+fn the_id_of_a_pair_stays_as_records_have_it() {
+    assert_eq!(first(&memory(TWINS), Verdict::Decline).id, "e686522e");
 }
