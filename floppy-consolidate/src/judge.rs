@@ -1,5 +1,6 @@
 //! What is known of the notes while they are judged.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -97,7 +98,7 @@ impl<'a> Judge<'a> {
     pub(crate) fn survivor(&self, notes: &[usize]) -> (usize, String) {
         let measures = |it: usize| [self.links.backlinks(it), self.reads(it), self.note(it).size()];
         let mut ranked: Vec<_> = notes.iter().map(|it| (measures(*it), *it)).collect();
-        ranked.sort_by(|a, b| b.0.cmp(&a.0));
+        ranked.sort_by_key(|(measures, _)| Reverse(*measures));
         let (best, kept) = ranked[0];
         let (next, _) = ranked[1];
         for (position, noun) in ["backlink", "read", "character"].into_iter().enumerate() {

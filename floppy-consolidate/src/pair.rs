@@ -13,6 +13,7 @@ use crate::succession::{banner, is_plan_and_outcome, succession};
 const MERGE_SCORE_MIN: f32 = 0.45;
 /// How alike two notes must be for a differing value, or a plan and an outcome, to be about one thing.
 const RELATED_MIN: f32 = 0.2;
+/// A note this many times as long as one that it overlaps is a collection of many facts.
 const COLLECTION_RATIO: f32 = 2.5;
 
 impl Judge<'_> {
@@ -103,7 +104,6 @@ impl Judge<'_> {
         // Two long notes that only overlap would make one that is too long.
         let joined = (first.size() + second.size()) as f32 * (1.0 - cosine / 2.0);
         let is_too_long = cosine < 0.6 && joined > self.note_chars_max() as f32;
-        // A note that is far longer than one which it overlaps is a collection of many facts.
         let is_collection = cosine < 0.6
             && first.size().max(second.size()) as f32
                 > COLLECTION_RATIO * first.size().min(second.size()) as f32;

@@ -33,6 +33,8 @@ struct Title {
     /// What the work may be called: the starts of its slug, and the tickets that it names.
     works: BTreeSet<String>,
     is_log: bool,
+    /// Whether its slug has a date or a ticket.
+    is_event: bool,
     is_done: bool,
     /// The number of its phase or step.
     stage: Option<u32>,
@@ -62,6 +64,10 @@ impl Judge<'_> {
         for ((work, _), named) in works {
             let mut logs = named.clone();
             logs.retain(|number| titles[*number].is_log);
+            // One word before a date or a ticket, as in `incident-2026-01-05`, is only a category.
+            if !work.contains(['-', '#']) {
+                logs.retain(|number| !titles[*number].is_event);
+            }
             // A name that most notes have without being logs is that of a project or a topic.
             if logs.len() < LOGS_MIN || 2 * logs.len() <= named.len() {
                 continue;
@@ -114,10 +120,10 @@ impl Title {
         let stage = numbers_after(STAGES, &slug).chain(numbers_after(STAGES, &summary)).next();
         let is_done = both().any(|it| is_in(DONE, it)) && !both().any(|it| is_in(NOT_DONE, it));
         let is_status = |word: &String| is_in(RECORDS, word) || is_in(DONE, word);
-        let is_record = stage.is_some()
-            || slug.iter().any(|word| is_status(word) || is_year(word))
-            || numbers_after(TICKETS, &slug).next().is_some()
-            || summary.first().is_some_and(is_status);
+        let is_event =
+            slug.iter().any(|word| is_year(word)) || numbers_after(TICKETS, &slug).next().is_some();
+        let is_record =
+            stage.is_some() || is_event || slug.iter().chain(summary.first()).any(is_status);
         // A rule outlives the work that taught it.
         let is_rule = note.is_pinned()
             || matches!(note.note_type(), Some(NoteType::Feedback | NoteType::User));
@@ -132,7 +138,7 @@ impl Title {
             (1..=name.len()).map(|length| name[..length].join("-")).collect();
         let tickets = numbers_after(TICKETS, &slug).chain(numbers_after(TICKETS, &summary));
         works.extend(tickets.map(|number| format!("#{number}")));
-        Self { works, is_log: is_record && !is_rule, is_done, stage }
+        Self { works, is_log: is_record && !is_rule, is_event, is_done, stage }
     }
 }
 

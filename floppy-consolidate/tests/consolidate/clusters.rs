@@ -86,6 +86,13 @@ fn unfinished_work_rules_and_a_projects_name_make_no_cluster() {
     assert!(!has_cluster(&notes(&stages)));
     assert!(has_cluster(&notes(&stages).replace("Sails", "Done: sails")));
 
+    let days =
+        [("2026-01-05", "Disk full"), ("2026-02-11", "DNS down"), ("2026-03-02", "Fixed: TLS")];
+    let dated =
+        |name: &str| days.map(|(day, text)| notes(&[(&format!("{name}-{day}"), text)])).concat();
+    assert!(!has_cluster(&dated("incident")));
+    assert!(has_cluster(&dated("cluster-upgrade")));
+
     let facts = ["tax", "locale", "fonts", "queue"]
         .map(|it| notes(&[(&format!("billing-migration-{it}"), it)]));
     assert!(!has_cluster(&(logs + &facts.concat())));
