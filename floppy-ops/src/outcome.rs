@@ -52,13 +52,6 @@ pub fn safe_json(value: &impl Serialize) -> String {
     json + "\n"
 }
 
-/// `word` as a shell reads it back, for a command that is meant to be pasted.
-pub fn shell_word(word: &str) -> String {
-    let is_bare =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:@+,=".contains(c));
-    if is_bare { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
 /// Writes each item on a line of its own.
 pub(crate) fn write_lines(
     f: &mut fmt::Formatter<'_>,

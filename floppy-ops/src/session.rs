@@ -9,8 +9,8 @@ use floppy_lint::{Findings, Linter};
 use floppy_model::{Date, count};
 use floppy_repo::{Environment, Error, Origin, Site, Snapshot, Workspace, Writes};
 
+use crate::Failure;
 use crate::models::Models;
-use crate::{Failure, shell_word};
 
 /// One command's context: where it runs, on which memory, and what it has to say besides its result.
 #[derive(Debug)]
@@ -278,10 +278,7 @@ impl Session {
 
     /// A command line that works on this session's memory.
     pub fn command(&self, words: &str) -> String {
-        match &self.dir {
-            Some(dir) => format!("floppy {words} --dir {}", shell_word(&dir.to_string_lossy())),
-            None => format!("floppy {words}"),
-        }
+        floppy_report::command_line(words, self.dir().map(Path::to_string_lossy).as_deref())
     }
 }
 

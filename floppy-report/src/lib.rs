@@ -14,15 +14,19 @@
 //! assert!(short.len() <= 200 && short.contains("All green.") && short.contains("floppy show MEMORY.md"));
 //! ```
 //!
-//! A [`Page`] is the same memory for a person: one HTML file that needs no network.
+//! A [`Page`] is the same memory for a person: one HTML file that needs no network. It opens with
+//! the [`Verdict`], which says how the memory is and what to run next.
+//!
 //! This crate touches no disk, clock, environment or terminal.
 
 mod brief;
 mod excerpt;
 mod page;
 mod sections;
+mod verdict;
 
 pub use brief::{Brief, Section};
 pub use excerpt::{Excerpt, OutlineEntry, Part, PartError};
 pub use page::{Page, Sample};
 pub use sections::{attention, halves, pins};
+pub use verdict::{Verdict, command_line};

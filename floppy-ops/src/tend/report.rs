@@ -11,10 +11,14 @@ use floppy_report::{Page, Sample};
 use serde::Serialize;
 
 use super::consolidate;
+use crate::pending::Inbox;
 use crate::{Failure, Outcome, Session};
 
 /// Each sample lists a whole tree, so a long history is thinned to this many.
 const SAMPLES_MAX: usize = 60;
+
+/// The page shows this many proposals, and counts the rest.
+const PROPOSALS_MAX: usize = 200;
 
 /// The page that was written.
 #[derive(Debug, Serialize)]
@@ -39,7 +43,7 @@ pub fn report(session: &Session, file: &Path, private: bool) -> Result<Reported,
     session.notice_passed_over(session.workspace()?);
     let findings = session.findings(site, &snapshot);
     let mut options = consolidate::options(session, site, &snapshot);
-    options.limit = Some(20);
+    options.limit = Some(PROPOSALS_MAX);
     let pass = floppy_consolidate::propose(snapshot.memory(), &options);
     let mut statuses = Vec::new();
     for which in StatusFile::ALL {
@@ -53,7 +57,9 @@ pub fn report(session: &Session, file: &Path, private: bool) -> Result<Reported,
     let title = named.file_name().unwrap_or_default().to_string_lossy();
     let page = Page::new(&title, snapshot.memory(), session.today())
         .with_private(private)
+        .with_dir(session.dir().map(Path::to_string_lossy).as_deref())
         .with_findings(&findings)
+        .with_inbox(Inbox::of(site).ids().len())
         .with_proposals(&pass)
         .with_use(&options.heat, &options.drifted)
         .with_statuses(statuses)

@@ -1,150 +1,106 @@
-// The link graph, on a canvas so that ten thousand notes stay quick.
+// The link graph: what a pointer and the keys do with it, and its legend.
 
-/** @typedef {{x: number, y: number}} Point */
-
-/** The push between notes compares every pair, so a larger memory keeps its spirals. */
-const RELAXED_NOTES_MAX = 500;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-
-/** @type {(centre: Point, radius: number, angle: number) => Point} */
-const around = (centre, radius, angle) => ({ x: centre.x + radius * Math.cos(angle), y: centre.y + radius * Math.sin(angle) });
+const ZOOM_STEP = 1.6;
 
 /**
- * Each half is a spiral of its notes, at the first place on a wider spiral where it has room.
- * @type {() => Point[]}
+ * The note or the cluster at a place on the screen.
+ * @type {(drawing: Drawing, place: Point) => {note?: number, cluster?: Disc}}
  */
-function layOut() {
-  /** @type {(Point & {radius: number})[]} */
-  const discs = [];
-  /** @type {Point[][]} */
-  const [points, homes] = [[], []];
-  let step = 0;
-  for (const [, members] of halves) {
-    const radius = Math.sqrt(members.length) * 1.08 + 0.6;
-    const place = () => {
-      const { x, y } = around({ x: 0, y: 0 }, Math.sqrt(step) * 0.5, step * GOLDEN_ANGLE);
-      return { x: x * 1.7, y, radius };
-    };
-    if (discs.length < 50) step = 0;
-    let disc = place();
-    while (discs.some((other) => Math.hypot(other.x - disc.x, other.y - disc.y) < other.radius + radius)) {
-      step += 1;
-      disc = place();
-    }
-    discs.push(disc);
-    members.forEach((note, at) => {
-      [points[note], homes[note]] = [around(disc, Math.sqrt(at + 0.5), at * GOLDEN_ANGLE), disc];
-    });
+function targetAt(drawing, place) {
+  const REACH = 12;
+  const { camera, layout, placed, labels } = drawing;
+  if (drawing.showsNotes) {
+    const near = allNotes.filter((at) => distanceBetween(placed[at], place) < REACH);
+    near.sort((a, b) => distanceBetween(placed[a], place) - distanceBetween(placed[b], place));
+    if (near.length) return { note: near[0] };
   }
-  for (let heat = points.length > RELAXED_NOTES_MAX ? 0 : 0.6; heat > 0.02; heat *= 0.98) {
-    /** @type {(point: Point, other: Point, share: number) => void} */
-    const pull = (point, other, share) => {
-      point.x += (other.x - point.x) * share * heat;
-      point.y += (other.y - point.y) * share * heat;
-    };
-    points.forEach((point, at) => {
-      pull(point, homes[at], 0.1);
-      for (const other of points) {
-        const square = (other.x - point.x) ** 2 + (other.y - point.y) ** 2;
-        if (square < 16) pull(point, other, -0.45 / (square + 0.1));
-      }
-      for (const linked of memory.notes[at].links) {
-        const share = (homes[at] === homes[linked] ? 0.2 : 0.03) / Math.sqrt(memory.notes[at].links.length);
-        pull(point, points[linked], share);
-        pull(points[linked], point, share);
-      }
-    });
-  }
-  return points;
+  const label = labels.find((box) => overlaps(box, { left: place.x, right: place.x, top: place.y, bottom: place.y }));
+  if (label || drawing.showsNotes) return label ?? {};
+  return { cluster: layout.clusters.find((cluster) => distanceBetween(camera.toScreen(cluster), place) < cluster.radius * camera.scale) };
+}
+
+function showLegend() {
+  const links = memory.notes.reduce((sum, note) => sum + note.links.length, 0);
+  const unlinked = neighbours.filter((linked) => !linked.length).length;
+  const clustered = isClustered ? " A circle is a cluster, and only the strongest ties between clusters are drawn." : "";
+  byId("graph-summary").textContent = `${counted(links, "link")} between notes, and ${counted(unlinked, "note")} with none.${clustered}`;
+  const item = (/** @type {[string, number[]]} */ [half, members]) => legendItem(halfColours.get(half) ?? "", link(filterAddress({ half }), `${half} ${digits(members.length)}`));
+  byId("legend").after(fillInSteps(byId("legend"), halves, 12, item));
 }
 
 function showGraph() {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("graph"));
-  const [points, backdrop, order] = [layOut(), document.createElement("canvas"), halves.flatMap(([, members]) => members)];
-  /** @type {Point[]} */
-  let placed = [];
-  let [pointed, unit] = [-1, 1];
+  const layout = layOut(Math.max(1, canvas.clientWidth) / Math.max(1, canvas.clientHeight));
+  const discs = isClustered ? layout.clusters : layout.points.map((point) => ({ ...point, radius: 0 }));
+  const order = isClustered ? layout.clusters.flatMap((cluster) => cluster.members) : halves.flatMap(([, members]) => members);
+  /** @type {?number} */
+  let pointed = null;
 
-  /** @type {(name: string) => string} */
-  const colour = (name) => getComputedStyle(canvas).getPropertyValue(name);
-  /** @type {(at: number) => number} */
-  const radius = (at) => unit * (1 + Math.min(1.3, Math.log2(1 + memory.notes[at].reads) / 3));
-  /** @type {(target: HTMLCanvasElement) => CanvasRenderingContext2D} */
-  const blank = (target) => {
-    [target.width, target.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
-    const pen = /** @type {CanvasRenderingContext2D} */ (target.getContext("2d"));
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    return pen;
-  };
-  /** @type {(pen: CanvasRenderingContext2D, from: number, to: number) => void} */
-  const line = (pen, from, to) => {
-    pen.beginPath();
-    pen.moveTo(placed[from].x, placed[from].y);
-    pen.lineTo(placed[to].x, placed[to].y);
-    pen.stroke();
-  };
-  /** @type {(pen: CanvasRenderingContext2D, at: number, margin: number, stroke: string, fill?: string) => void} */
-  const dot = (pen, at, margin, stroke, fill) => {
-    pen.beginPath();
-    pen.arc(placed[at].x, placed[at].y, radius(at) + margin, 0, 2 * Math.PI);
-    [pen.strokeStyle, pen.fillStyle] = [stroke, fill ?? "transparent"];
-    pen.fill();
-    pen.stroke();
-  };
+  function redraw() {
+    drawing.draw(pointed);
+    const hint = !drawing.showsNotes ? "Choose a cluster, or zoom in, to see its notes." : "Point at a note, or use the arrow keys. Scroll or pinch to zoom.";
+    const text = pointed === null ? hint : `${memory.notes[pointed].slug}: ${memory.notes[pointed].summary}`;
+    // A screen reader speaks each change.
+    if (byId("pointed").textContent !== text) byId("pointed").textContent = text;
+  }
+  const camera = new Camera(canvas, discs, redraw);
+  const drawing = new Drawing(canvas, layout, camera);
 
-  function drawAll() {
-    const [width, height, margin] = [canvas.clientWidth, canvas.clientHeight, 18];
-    /** @type {(axis: "x" | "y", room: number) => (point: Point) => number} */
-    const fitted = (axis, room) => {
-      const [low, high] = points.reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], [-3, 3]);
-      return (point) => margin + ((point[axis] - low) / (high - low)) * (room - 2 * margin);
-    };
-    const [x, y, pen, card, bad] = [fitted("x", width), fitted("y", height), blank(backdrop), colour("--card"), colour("--bad")];
-    placed = points.map((point) => ({ x: x(point), y: y(point) }));
-    unit = Math.min(4.5, Math.sqrt((width * height) / (points.length + 1)) / 6);
-    const links = memory.notes.flatMap((note, from) => note.links.map((to) => [from, to]));
-    // Past some thousands they are only a haze, so a sample stands for them.
-    const every = Math.ceil(links.length / 2500);
-    [pen.strokeStyle, pen.globalAlpha] = [colour("--quiet"), Math.max(0.04, Math.min(0.35, 45 / links.length))];
-    links.forEach(([from, to], at) => at % every === 0 && line(pen, from, to));
-    [pen.globalAlpha, pen.lineWidth] = [1, Math.min(1.6, unit / 2)];
-    memory.notes.forEach((note, at) => {
-      const own = halfColours.get(note.half) ?? "";
-      dot(pen, at, 0, own, note.stale ? card : own);
-      if (note.drifted) dot(pen, at, 3.5, bad);
-    });
-    point(pointed);
+  /** @type {(centre: Point, scale: number) => void} */
+  const lookClosely = (centre, scale) => camera.look(centre, Math.max(scale, DETAIL_SCALE, camera.fitScale * ZOOM_STEP));
+
+  /** @type {(step: number) => void} */
+  function pointAtNext(step) {
+    if (!order.length) return;
+    pointed = pointed === null ? order[0] : order[(order.indexOf(pointed) + step + order.length) % order.length];
+    if (drawing.showsNotes && camera.sees(drawing.placed[pointed])) redraw();
+    else lookClosely(layout.points[pointed], camera.scale);
   }
 
-  /** @type {(at: number) => void} */
-  function point(at) {
-    const [pen, note] = [blank(canvas), memory.notes[at]];
-    pen.drawImage(backdrop, 0, 0, canvas.clientWidth, canvas.clientHeight);
-    pointed = at;
-    canvas.style.cursor = note ? "pointer" : "";
-    byId("pointed").replaceChildren(note ? `${note.slug} — ${note.summary}` : element("span", "quiet", "Point at a note, or use the arrow keys."));
-    if (!note) return;
-    [pen.strokeStyle, pen.lineWidth] = [colour("--ink"), 1.5];
-    [...note.links, ...backlinks(at)].forEach((other) => line(pen, at, other));
-    dot(pen, at, 2, colour("--ink"), halfColours.get(note.half));
+  /** @type {(note: ?number) => void} */
+  function point(note) {
+    if (note === pointed) return;
+    pointed = note;
+    redraw();
   }
 
-  /** @type {(event: MouseEvent) => number} */
-  const nearest = (event) => {
-    const distances = placed.map(({ x, y }) => Math.hypot(x - event.offsetX, y - event.offsetY));
-    return distances.reduce((best, distance, at) => (distance < (distances[best] ?? 16) ? at : best), -1);
+  canvas.onmousemove = (event) => {
+    if (event.buttons) return;
+    const { note, cluster } = targetAt(drawing, { x: event.offsetX, y: event.offsetY });
+    canvas.style.cursor = note !== undefined || cluster ? "pointer" : "";
+    point(note ?? null);
   };
-  canvas.onmousemove = (event) => nearest(event) === pointed || point(nearest(event));
-  canvas.onclick = (event) => openNote(nearest(event));
+  canvas.onmouseleave = () => point(null);
+  canvas.onclick = (event) => {
+    if (camera.wasDragged) return;
+    const { note, cluster } = targetAt(drawing, { x: event.offsetX, y: event.offsetY });
+    if (note !== undefined) visit(noteAddress(note));
+    else if (cluster) lookClosely(cluster, Math.min(camera.width, camera.height) / (2.2 * cluster.radius));
+  };
+
+  /** @type {Record<string, () => void>} */
+  const keys = {
+    ArrowRight: () => pointAtNext(1),
+    ArrowDown: () => pointAtNext(1),
+    ArrowLeft: () => pointAtNext(-1),
+    ArrowUp: () => pointAtNext(-1),
+    Enter: () => pointed !== null && visit(noteAddress(pointed)),
+    "+": () => camera.zoom(ZOOM_STEP),
+    "=": () => camera.zoom(ZOOM_STEP),
+    "-": () => camera.zoom(1 / ZOOM_STEP),
+    0: () => camera.fit(),
+  };
   canvas.onkeydown = (event) => {
-    const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-    if (step) point(order.at((order.indexOf(pointed) + step) % order.length) ?? -1);
-    if (event.key === "Enter") openNote(pointed);
-    if (step || event.key === "Enter") event.preventDefault();
+    // With a modifier, these keys are the browser's zoom and its Back.
+    if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    keys[event.key]();
   };
-  new ResizeObserver(drawAll).observe(canvas);
-  matchMedia("(prefers-color-scheme: dark)").onchange = drawAll;
+  byId("zoom-in").onclick = keys["+"];
+  byId("zoom-out").onclick = keys["-"];
+  byId("zoom-fit").onclick = keys[0];
 
-  const named = halves.slice(0, 12).map(([half]) => legendItem(halfColours.get(half) ?? "", half));
-  byId("legend").append(...named, halves.length > named.length ? element("li", "quiet", `and ${halves.length - named.length} more`) : "");
+  camera.fit();
+  new ResizeObserver(() => camera.width !== canvas.clientWidth && camera.fit()).observe(canvas);
+  matchMedia("(prefers-color-scheme: dark)").onchange = redraw;
 }

@@ -1,99 +1,107 @@
-// The table of notes, and the dialog that reads one.
+// The table of notes. Its controls only change the address, and the address fills the controls and the rows.
 
-const ROWS_AT_ONCE = 50;
+/** @typedef {{key: string, title: string, value: (note: Note) => string | number, startsHigh?: boolean}} Column */
 
-/** @type {(at: number) => number[]} */
-const backlinks = (at) => [...memory.notes.keys()].filter((other) => memory.notes[other].links.includes(at));
+const ROWS_AT_FIRST = 50;
 
-/** @type {(at: number) => HTMLElement} */
-function noteButton(at) {
-  const button = element("button", "", memory.notes[at].slug);
-  button.onclick = () => openNote(at);
-  return button;
+/** @type {Column[]} */
+const COLUMNS = [
+  { key: "name", title: "Note", value: (note) => note.slug },
+  { key: "half", title: "Half", value: (note) => note.half },
+  { key: "evidence", title: "Evidence", value: (note) => note.evidence ?? "" },
+  { key: "date", title: "As of", value: (note) => note.asOf ?? "", startsHigh: true },
+  { key: "reads", title: "Reads", value: (note) => note.reads, startsHigh: true },
+  { key: "size", title: "Characters", value: (note) => note.chars, startsHigh: true },
+];
+
+/** A column that is empty for every note is left out. */
+const columns = COLUMNS.filter((column) => memory.notes.some(column.value));
+const [queryBox, halfBox, stateBox] = ["filter", "half", "state"].map((id) => /** @type {HTMLInputElement} */ (byId(id)));
+
+/** The address of the rows that are shown. They stay as they are, with the focus, while a note is read. */
+let rowsAddress = "";
+
+/** @type {(at: number, pattern: ?RegExp) => HTMLElement} */
+function noteRow(at, pattern) {
+  const note = memory.notes[at];
+  const name = element("td", "", link(noteAddress(at), ...highlighted(note.slug, pattern)));
+  if (note.verify) name.append(element("span", "badge error", "drifted"));
+  if (note.stale) name.append(element("span", "badge warning", "stale"));
+  name.append(element("div", "quiet", ...highlighted(gistOf(note, pattern), pattern)));
+  const cells = columns.slice(1).map(({ key, value }) => element("td", key, value(note).toLocaleString("en") || "–"));
+  return element("tr", "", name, ...cells);
 }
 
-/** @type {(at: number) => void} */
-function openNote(at) {
-  const [note, dialog] = [memory.notes[at], /** @type {HTMLDialogElement} */ (byId("reader"))];
-  if (!note) return;
-  const facts = [note.path, note.type, note.evidence, note.asOf ? `as of ${note.asOf}` : "undated", counted(note.reads, "read")];
-  /** @type {(label: string, others: number[]) => HTMLElement | string} */
-  const linked = (label, others) => (others.length ? element("p", "quiet", label, ...others.slice(0, 200).map(noteButton)) : "");
-  byId("reader-title").textContent = note.slug;
-  byId("reader-text").replaceChildren(
-    element("p", "", note.summary),
-    element("p", "quiet", facts.filter(Boolean).join(" · ")),
-    note.drifted ? element("p", "error", `The code that it cites has changed. Run: floppy verify ${note.slug}`) : "",
-    element("pre", "", note.body),
-    linked("Links to", note.links),
-    linked("Linked from", backlinks(at)),
-  );
-  if (!dialog.open) dialog.showModal();
-  dialog.querySelector("button")?.focus();
+/**
+ * `sort` is a column's key, with `-` before it for the highest first. Any other text leaves the order as it is.
+ * @type {(notes: number[], sort: string) => void}
+ */
+function sortNotes(notes, sort) {
+  const direction = sort.startsWith("-") ? -1 : 1;
+  const sortedBy = columns.find(({ key }) => key === sort.replace(/^-/, ""));
+  columns.forEach((column, at) => {
+    const order = direction > 0 ? "ascending" : "descending";
+    byId("columns").children[at].ariaSort = column === sortedBy ? order : "none";
+  });
+  if (!sortedBy) return;
+  notes.sort((a, b) => {
+    const [first, second] = [sortedBy.value(memory.notes[a]), sortedBy.value(memory.notes[b])];
+    if (first === second) return 0;
+    return first > second ? direction : -direction;
+  });
 }
+
+/** @type {(filter: Filter) => void} */
+function showFiltered(filter) {
+  const half = halfColours.has(filter.half) ? filter.half : "";
+  const state = STATES.get(filter.state);
+  if (queryBox.value !== filter.q) queryBox.value = filter.q;
+  halfBox.value = half;
+  stateBox.value = state ? filter.state : "";
+  if (rowsAddress === filterAddress(filter)) return;
+  rowsAddress = filterAddress(filter);
+
+  const candidates = allNotes.filter((at) => (!half || memory.notes[at].half === half) && (!state || state.holds(memory.notes[at])));
+  const pattern = wordsOf(filter.q).length ? patternOf(filter.q) : null;
+  const { notes, hasAll } = pattern ? ranked(candidates, filter.q) : { notes: candidates, hasAll: true };
+  sortNotes(notes, filter.sort || (pattern ? "" : "name"));
+
+  let summary = counted(allNotes.length, "note");
+  if (pattern || half || state) summary = `${digits(notes.length)} of ${summary}`;
+  if (pattern && !filter.sort && notes.length > 1) summary += ", best match first";
+  if (!hasAll && notes.length) summary += ". None has all the words.";
+  byId("shown").textContent = summary;
+  byId("rows").replaceChildren();
+  byId("more-rows").replaceChildren(fillInSteps(byId("rows"), notes, ROWS_AT_FIRST, (at) => noteRow(at, pattern)));
+}
+
+/**
+ * All the typing in one visit to the table is one step in the history.
+ * @type {(change: Partial<Filter>) => void}
+ */
+const changeFilter = (change) => visit(filterAddress({ ...filterOf(pageAddress), ...change }), !pageAddress.startsWith("#notes"));
 
 function showNotes() {
-  const [filter, half, state] = ["filter", "half", "state"].map((id) => /** @type {HTMLInputElement} */ (byId(id)));
-  /** @type {[string, (note: Note) => string | number][]} */
-  const columns = [
-    ["Note", (note) => note.slug],
-    ["Half", (note) => note.half],
-    ["Evidence", (note) => note.evidence ?? ""],
-    ["As of", (note) => note.asOf ?? ""],
-    ["Reads", (note) => note.reads],
-    ["Characters", (note) => note.chars],
-  ];
-  /** @type {Record<string, (note: Note) => boolean>} */
-  const states = { "": () => true, drifted: (note) => note.drifted, stale: (note) => note.stale, unread: (note) => !note.reads, undated: (note) => !note.asOf };
-  /** @type {string[]} */
-  const texts = [];
-  let [sortedBy, direction, shown] = [0, 1, ROWS_AT_ONCE];
-
-  /** @type {(at: number) => HTMLElement} */
-  const row = (at) => {
-    const note = memory.notes[at];
-    const marks = [note.drifted ? element("span", "error", "drifted") : "", note.stale ? element("span", "warning", "stale") : ""];
-    const cells = columns.slice(1).map(([, value]) => element("td", "", value(note).toLocaleString("en") || "–"));
-    return element("tr", "", element("td", "", noteButton(at), ...marks, element("div", "quiet", note.summary)), ...cells);
-  };
-
-  function refresh() {
-    const [words, key] = [filter.value.toLowerCase().split(/\s+/).filter(Boolean), columns[sortedBy][1]];
-    const matching = [...memory.notes.keys()].filter((at) => {
-      const note = memory.notes[at];
-      const text = () => (texts[at] ??= `${note.path} ${note.summary} ${note.body}`.toLowerCase());
-      return (!half.value || note.half === half.value) && states[state.value](note) && words.every((word) => text().includes(word));
-    });
-    matching.sort((a, b) => direction * (Number(key(memory.notes[a]) > key(memory.notes[b])) - Number(key(memory.notes[a]) < key(memory.notes[b]))));
-    byId("rows").replaceChildren(...matching.slice(0, shown).map(row));
-    byId("shown").textContent = `${digits(Math.min(shown, matching.length))} of ${counted(matching.length, "note")}`;
-    byId("more").hidden = matching.length <= shown;
-    [...byId("columns").children].forEach((heading, at) => heading.setAttribute("aria-sort", at !== sortedBy ? "none" : direction > 0 ? "ascending" : "descending"));
-  }
-
-  columns.forEach(([name], at) => {
-    const button = element("button", "", name);
+  for (const { key, title, startsHigh } of columns) {
+    const button = element("button", "", title);
+    const heading = element("th", key, button);
     button.onclick = () => {
-      [sortedBy, direction] = [at, at === sortedBy ? -direction : at > 2 ? -1 : 1];
-      refresh();
+      const isHighFirst = heading.ariaSort === "none" ? startsHigh : heading.ariaSort === "ascending";
+      changeFilter({ sort: isHighFirst ? `-${key}` : key });
     };
-    byId("columns").append(element("th", "", button));
-  });
-  half.append(...halves.map(([name]) => new Option(name, name)));
-  for (const control of [filter, half, state]) {
-    control.oninput = () => {
-      shown = ROWS_AT_ONCE;
-      refresh();
-    };
+    byId("columns").append(heading);
   }
-  byId("more").onclick = () => {
-    shown += 4 * ROWS_AT_ONCE;
-    refresh();
-  };
-  document.onkeydown = (event) => {
-    if (event.key !== "/" || document.activeElement === filter) return;
+  for (const [half] of halves) halfBox.append(new Option(half, half));
+  for (const [state, { label }] of STATES) stateBox.append(new Option(label, state));
+  queryBox.oninput = () => changeFilter({ q: queryBox.value, sort: "" });
+  halfBox.oninput = () => changeFilter({ half: halfBox.value });
+  stateBox.oninput = () => changeFilter({ state: stateBox.value });
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || document.activeElement === queryBox || reader.open) return;
     event.preventDefault();
-    filter.focus();
-  };
-  refresh();
+    // The step comes before the scroll, so that Back returns to where the key was pressed.
+    changeFilter({});
+    byId("notes").scrollIntoView();
+    queryBox.focus();
+  });
 }
