@@ -53,9 +53,8 @@ class Camera {
   fit() {
     const MARGIN = 28;
     [this.width, this.height] = [this.canvas.clientWidth, this.canvas.clientHeight];
-    /** @type {(axis: "x" | "y") => [number, number]} */
-    const extent = (axis) => [Math.min(-2, ...this.discs.map((disc) => disc[axis] - disc.radius)), Math.max(2, ...this.discs.map((disc) => disc[axis] + disc.radius))];
-    const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
+    const [left, right] = extentOf(this.discs, "x");
+    const [top, bottom] = extentOf(this.discs, "y");
     this.fitScale = Math.min((this.width - 2 * MARGIN) / (right - left), (this.height - 2 * MARGIN) / (bottom - top));
     this.look({ x: (left + right) / 2, y: (top + bottom) / 2 }, this.fitScale);
   }

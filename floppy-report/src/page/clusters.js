@@ -80,16 +80,28 @@ function topicsOf(at) {
 const topicCounts = (notes) => new Map(grouped(notes.flatMap(topicsOf), (topic) => topic).map(([topic, uses]) => [topic, uses.length]));
 
 /**
- * The topic that most of `members` have and few other notes do, or else the best linked member.
+ * The topic that many of `members` have and few other notes do, if there is one.
+ * @type {(members: number[], everywhere: Map<string, number>) => ?string}
+ */
+function ownTopic(members, everywhere) {
+  let [best, bestFit] = [/** @type {?string} */ (null), 0.25];
+  for (const [topic, count] of topicCounts(members)) {
+    const fit = (count / members.length) * (count / (everywhere.get(topic) ?? count));
+    if (count > members.length / 3 && fit > bestFit) [best, bestFit] = [topic, fit];
+  }
+  return best;
+}
+
+/**
+ * A cluster is named for one or two topics, or else for its best linked note.
  * @type {(members: number[], everywhere: Map<string, number>) => string}
  */
 function clusterName(members, everywhere) {
-  let [name, bestFit] = [`around ${memory.notes[members[0]].slug}`, 0.25];
-  for (const [topic, count] of topicCounts(members)) {
-    const fit = (count / members.length) * (count / (everywhere.get(topic) ?? count));
-    if (count > members.length / 3 && fit > bestFit) [name, bestFit] = [topic, fit];
-  }
-  return name;
+  const first = ownTopic(members, everywhere);
+  if (!first) return `around ${memory.notes[members[0]].slug}`;
+  const others = members.filter((at) => !topicsOf(at).includes(first));
+  const second = others.length > members.length / 4 ? ownTopic(others, everywhere) : null;
+  return second ? `${first}, ${second}` : first;
 }
 
 /**
@@ -105,7 +117,7 @@ function findClusters() {
   const clusters = communities.filter((members) => members.length >= smallest).map((members) => ({ name: clusterName(members, everywhere), members }));
 
   // The other notes go by their folder, its top folder, or the first word of their slug.
-  const suffix = clusters.length ? ", loose" : "";
+  const suffix = clusters.length ? " (loose)" : "";
   /** @type {((at: number) => string)[]} */
   const fallbacks = [folderOf, (at) => folderOf(at).split("/")[0], (at) => memory.notes[at].slug.match(/^\p{L}+/u)?.[0] ?? ""];
   let rest = communities.filter((members) => members.length < smallest).flat();

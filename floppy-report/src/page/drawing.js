@@ -7,9 +7,8 @@
 
 /** From this many pixels a unit, a cluster shows the names and links of its notes. */
 const DETAIL_SCALE = 11;
-/** How many notes are tried for a label, and how many of the largest dots in a cluster no label may cover. */
-const LABELS_MAX = isClustered ? 100 : UNCLUSTERED_NOTES_MAX;
-const CLEAR_DOTS_MAX = 40;
+/** Among clusters, only this many of the notes in sight are tried for a label. */
+const LABELS_MAX = 80;
 const LABEL_HEIGHT = 16;
 const LABEL_CHARACTERS_MAX = 30;
 
@@ -172,12 +171,15 @@ class Drawing {
     if (!this.showsNotes) return;
 
     pen.font = `${fontSize} ${fontFamily}`;
-    // Labels keep off the dots. In a cluster there is no room between them, so only the largest stay clear.
-    for (const at of isClustered ? seen.slice(0, CLEAR_DOTS_MAX) : seen) {
+    /** @type {(at: number) => Box} */
+    const dot = (at) => {
       const [{ x, y }, radius] = [placed[at], this.radius(at)];
-      taken.push({ left: x - radius, top: y - radius, right: x + radius, bottom: y + radius });
-    }
-    for (const note of seen.slice(0, LABELS_MAX)) {
+      return { left: x - radius, top: y - radius, right: x + radius, bottom: y + radius };
+    };
+    // Labels keep off the dots. A cluster has no room between them, so there only the labelled ones stay clear.
+    if (!isClustered) taken.push(...seen.map(dot));
+    for (const note of seen.slice(0, isClustered ? LABELS_MAX : undefined)) {
+      if (this.labels.some((label) => overlaps(label, dot(note)))) continue;
       const [{ x, y }, gap] = [placed[note], this.radius(note) + 2];
       const places = (/** @type {number} */ width) => [
         { x: x + gap, y: y - LABEL_HEIGHT / 2 },
@@ -187,7 +189,9 @@ class Drawing {
       ];
       const isFaint = pointed !== null && note !== pointed && !neighbours[pointed].includes(note);
       const box = this.addLabel(shortened(memory.notes[note].slug), isFaint ? "faint" : "", places, taken);
-      if (box) this.labels.push({ ...box, note });
+      if (!box) continue;
+      this.labels.push({ ...box, note });
+      taken.push(dot(note));
     }
   }
 }

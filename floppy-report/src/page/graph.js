@@ -25,12 +25,12 @@ function showLegend() {
   const clustered = isClustered ? " A circle is a cluster, and only the strongest ties between clusters are drawn." : "";
   byId("graph-summary").textContent = `${counted(links, "link")} between notes, and ${counted(unlinked, "note")} with none.${clustered}`;
   const item = (/** @type {[string, number[]]} */ [half, members]) => legendItem(halfColours.get(half) ?? "", link(filterAddress({ half }), `${half} ${digits(members.length)}`));
-  byId("legend").after(fillInSteps(byId("legend"), halves, 12, item));
+  byId("legend").after(fillInSteps(byId("legend"), halves, 20, item));
 }
 
 function showGraph() {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("graph"));
-  const layout = layOut(Math.max(1, canvas.clientWidth) / Math.max(1, canvas.clientHeight));
+  const layout = layOut(canvas.clientWidth / canvas.clientHeight || 1);
   const discs = isClustered ? layout.clusters : layout.points.map((point) => ({ ...point, radius: 0 }));
   const order = isClustered ? layout.clusters.flatMap((cluster) => cluster.members) : halves.flatMap(([, members]) => members);
   /** @type {?number} */

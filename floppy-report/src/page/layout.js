@@ -16,6 +16,12 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const distanceBetween = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /**
+ * The least and the greatest coordinate that the discs cover. It is never empty.
+ * @type {(discs: Disc[], axis: "x" | "y") => [number, number]}
+ */
+const extentOf = (discs, axis) => [Math.min(-2, ...discs.map((disc) => disc[axis] - disc.radius)), Math.max(2, ...discs.map((disc) => disc[axis] + disc.radius))];
+
+/**
  * A place on a spiral that fills a disc evenly from its centre.
  * @type {(position: number, spacing: number) => Point}
  */
@@ -99,7 +105,7 @@ function layOutClusters(aspect) {
   // Only the strongest are kept: a line between every two clusters would say nothing.
   bridges.splice(2 * clusters.length);
 
-  settle(clusters, aspect ** 1.5, 0.05, (heat) => {
+  settle(clusters, aspect, 0.05, (heat) => {
     for (const [from, to, weight] of bridges) {
       const share = (0.02 * heat * weight) / bridges[0][2];
       pull(clusters[from], clusters[to], share);
@@ -114,9 +120,19 @@ function layOutClusters(aspect) {
     }
   });
 
+  // Spreading them to the shape of the picture makes room for their labels.
+  /** @type {(axis: "x" | "y") => number} */
+  const length = (axis) => {
+    const [low, high] = extentOf(clusters, axis);
+    return high - low;
+  };
+  const stretch = (aspect * length("y")) / length("x");
+
   /** @type {Point[]} */
   const points = [];
   for (const cluster of clusters) {
+    if (stretch > 1) cluster.x *= stretch;
+    else cluster.y /= stretch;
     cluster.members.forEach((at, place) => {
       const { x, y } = onSpiral(place, 1);
       points[at] = { x: cluster.x + x, y: cluster.y + y };

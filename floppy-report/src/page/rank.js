@@ -68,9 +68,10 @@ function ranked(candidates, query) {
   const phrase = words.join(" ");
   const complete = hits.filter((hit) => hit.words === words.length);
   for (const hit of complete) {
-    const { name, summary } = texts[hit.at];
+    const { name, summary, body } = texts[hit.at];
     if (folded(memory.notes[hit.at].slug) === phrase) hit.score *= 4;
-    else if (name.includes(phrase) || summary.includes(phrase)) hit.score *= 1.3;
+    else if (name.includes(phrase) || summary.includes(phrase)) hit.score *= 1.4;
+    else if (body.includes(phrase)) hit.score *= 1.2;
   }
   const found = complete.length ? complete : hits.filter((hit) => hit.words);
   found.sort((a, b) => b.score - a.score);
@@ -101,6 +102,6 @@ function gistOf(note, pattern) {
   const body = plainText(note.body);
   const at = body.search(pattern);
   if (at < 0) return note.summary;
-  const start = Math.max(0, at - 30);
-  return `${start ? "…" : ""}${body.slice(start, at + 200)}`;
+  const [start, end] = [Math.max(0, at - 30), at + 200];
+  return `${start > 0 ? "…" : ""}${body.slice(start, end)}${end < body.length ? "…" : ""}`;
 }
