@@ -77,18 +77,22 @@ test("the buttons, the keys and the wheel zoom, a drag moves, and Fit undoes it"
   assert.equal(page.url(), small);
 });
 
-test("a pinch zooms on a phone", async () => {
+test("on a phone a pinch zooms, and a tap opens a note", async () => {
   const page = await open(small, PHONE);
   const { x, y, width, height } = await boxOf(page, "#graph");
-  const fitted = await noteLabels(page);
+  const fitted = await page.innerHTML("#labels");
   const touch = await page.context().newCDPSession(page);
   /** @type {(gap: number) => {x: number, y: number}[]} */
   const fingers = (gap) => [-gap, gap].map((offset) => ({ x: x + width / 2 + offset, y: y + height / 2 }));
-  await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(20) });
-  for (const gap of [40, 80, 120]) await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(gap) });
+  await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(80) });
+  for (const gap of [100, 110, 120]) await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(gap) });
   await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  assert.notDeepEqual(await noteLabels(page), fitted);
+  assert.notEqual(await page.innerHTML("#labels"), fitted);
   assert.equal(await page.evaluate(() => visualViewport?.scale), 1);
+  const [name] = await noteLabels(page);
+  const label = await boxOf(page, "#labels span");
+  await page.touchscreen.tap(label.x + label.width / 2, label.y + label.height / 2);
+  await page.waitForSelector(`#reader-title:text-is('${name}')`);
 });
 
 test("the arrow keys and Enter open a note", async () => {

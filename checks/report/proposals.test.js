@@ -56,6 +56,46 @@ test("the decline command keeps the proposal from coming back, and that is count
   assert.match(await (await open(report("--dir", DIR))).innerText("#proposals"), /Nothing to consolidate.*declined before: 1/);
 });
 
+test("a cluster shows each note that is folded in, beside the one that stays", async () => {
+  const { write, report, paste } = withDuplicates();
+  write(`${DIR}/cache-space.md`, note("The build cache needs forty gigabytes of free disk", SHARED));
+  const page = await open(report("--dir", DIR));
+  const names = [...(await page.locator(".goes summary").allInnerTexts()), await page.innerText(".stays h4")];
+  assert.deepEqual(names.sort(), ["cache-disk", "cache-size", "cache-space"]);
+  assert.match(paste(await command(page, "Approve")), /1 applied/);
+});
+
+test("a note that a rule file covers is shown beside that file's words", async () => {
+  const { write, floppy, report, paste } = project();
+  write("CLAUDE.md", `# Builds\n\n${SHARED}\n`);
+  floppy("add", "cache-size", "-d", "The build cache needs forty gigabytes of disk", "--body", SHARED);
+  const page = await open(report());
+  assert.equal(await page.innerText(".goes h4"), "cache-size");
+  assert.equal(await page.innerText(".stays h4"), "CLAUDE.md");
+  assert.equal(await page.innerText(".stays pre"), SHARED);
+  assert.match(paste(await command(page, "Approve")), /1 applied/);
+});
+
+test("related notes come after the proposals, side by side and with no command", async () => {
+  const { write, floppy, report } = withDuplicates();
+  write(`${DIR}/refund-mail.md`, note("Customers get a mail about a pending refund", "The mail of a refund goes out through the queue, and names the order."));
+  const { related } = JSON.parse(floppy("consolidate", "--json", "--dir", DIR));
+  const page = await open(report("--dir", DIR));
+  assert.ok((await boxOf(page, "#related")).y > (await boxOf(page, "#proposals")).y);
+  await page.click("#related summary");
+  await page.waitForSelector("#related .sides");
+  assert.deepEqual((await page.locator("#related h4").allInnerTexts()).map((slug) => `${slug}.md`), related[0].notes);
+  assert.equal(await page.locator("#related .command").count(), 0);
+});
+
+test("a proposal with a private note is counted and not shown", async () => {
+  const { write, report } = project();
+  for (const name of ["bonus", "salary"]) write(`${DIR}/private/${name}.md`, note("The build cache needs forty gigabytes of disk", SHARED));
+  const page = await open(report("--dir", DIR));
+  assert.match(await page.innerText("#proposals"), /leaves out 1 with private notes/);
+  assert.doesNotMatch(await page.content(), /bonus|salary|gigabytes/);
+});
+
 test("the count is of all the proposals, and the page says how many it leaves out", async () => {
   const { write, floppy, report, paste } = project();
   for (let pair = 0; pair < 230; pair += 1) {

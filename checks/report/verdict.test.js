@@ -87,6 +87,13 @@ test("notes with no date are not counted as fresh", async () => {
   assert.equal(await countText(page, "Undated"), "Undated 2 age unknown");
 });
 
+test("an empty memory says to add a note", async () => {
+  const { floppy, report } = project();
+  const page = await open(report());
+  assert.equal(await page.innerText("#verdict .command code"), JSON.parse(floppy("--json")).next);
+  assert.equal(await page.innerText("#shown"), "0 notes");
+});
+
 test("the next command and lint's help work when pasted for a folder with an awkward name", async () => {
   const { cwd, write, floppy, report, paste } = project();
   const dir = "Ann's $notes";

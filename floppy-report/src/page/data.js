@@ -9,14 +9,18 @@
  * @typedef {"error" | "warning"} Severity
  * @typedef {{rule: string, severity: Severity, place: string, message: string, help: ?string, note: ?number}} Finding
  * @typedef {{totals: Record<Severity, number>, unreadable: number, findings: Finding[], unchecked: string[], command: string}} Lint
- * @typedef {{number: number, kind: string, action: string, notes: number[], replacement: ?string, reasons: string[],
- *   saved: number, needsText: boolean, approve: string, decline: string}} Proposal
+ * @typedef {{number: number, kind: string, action: string, notes: number[], replacement: ?{path: string, passage: ?string},
+ *   reasons: string[], saved: number, needsText: boolean, approve: string, decline: string}} Proposal
  * @typedef {{notes: number[], reasons: string[]}} Related
- * @typedef {{total: number, hidden: number, more: number, declined: number, command: string, proposals: Proposal[],
- *   relatedHidden: number, related: Related[]}} Pass
+ * @typedef {{proposals: Listing<Proposal>, related: Listing<Related>, declined: number, command: string}} Pass
  * @typedef {{name: string, loaded: Piece[], lost: Piece[], fills: [string, number, number][]}} Loaded
  * @typedef {{name: ?string, chars: number, cap: ?number}} Share
  * @typedef {{date: string, chars: number, cap: ?number}} Sample
+ */
+
+/**
+ * @template T
+ * @typedef {{total: number, hidden: number, more: number, items: T[]}} Listing Of the total, some are private and some past the limit.
  */
 
 /**

@@ -149,16 +149,12 @@ impl<'a> Data<'a> {
                 related.push(json!({ "notes": notes, "reasons": self.reasons(&group.reasons) }));
             }
         }
-        let total = pass.proposals.len() + pass.more;
+        let most = (pass.proposals.len() + pass.more).max(pass.related.len() + pass.more_related);
         json!({
-            "total": total,
-            "hidden": pass.proposals.len() - proposals.len(),
-            "more": pass.more,
+            "proposals": listing(proposals, pass.proposals.len(), pass.more),
+            "related": listing(related, pass.related.len(), pass.more_related),
             "declined": pass.declined,
-            "command": self.command(&format!("consolidate -n {total}")),
-            "proposals": proposals,
-            "relatedHidden": pass.related.len() - related.len(),
-            "related": related,
+            "command": self.command(&format!("consolidate -n {most}")),
         })
     }
 
@@ -172,12 +168,16 @@ impl<'a> Data<'a> {
         } else {
             format!("consolidate --approve {}", proposal.id)
         };
+        // The last line of the diff quotes what stays.
+        let passage = proposal.diff.lines().last().and_then(|line| line.strip_prefix("+ "));
+        let replacement =
+            proposal.replacement.as_ref().map(|path| json!({ "path": path, "passage": passage }));
         Some(json!({
             "number": proposal.number,
             "kind": proposal.kind,
             "action": proposal.action(),
             "notes": notes,
-            "replacement": proposal.replacement,
+            "replacement": replacement,
             "reasons": self.reasons(&proposal.reasons),
             "saved": proposal.chars_saved,
             "needsText": needs_text,
@@ -276,4 +276,9 @@ impl<'a> Data<'a> {
         }
         pieces
     }
+}
+
+/// The items that are shown, of those `listed` by a pass that had `more` past its limit.
+fn listing(shown: Vec<Value>, listed: usize, more: usize) -> Value {
+    json!({ "total": listed + more, "hidden": listed - shown.len(), "more": more, "items": shown })
 }

@@ -4,7 +4,6 @@ showVerdict();
 showCounts();
 showProblems();
 showProposals();
-showRelated();
 showLoads();
 showHalves();
 showHistory();

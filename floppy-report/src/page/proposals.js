@@ -1,12 +1,12 @@
 // Consolidation's proposals and related notes, with the notes side by side.
 
-const COMPARISONS_AT_FIRST = 8;
+const COMPARISONS_AT_FIRST = 6;
 
-/** @type {(at: number) => HTMLElement} */
-function notePane(at) {
+/** @type {(at: number, title?: string) => HTMLElement} */
+function notePane(at, title) {
   const note = memory.notes[at];
   const text = plainText(note.body).trim() ? scroller(`The text of ${note.slug}`, "file", fileText(note.body)) : "";
-  return element("article", "", element("h4", "", noteLink(at)), element("p", "", note.summary), element("p", "quiet", noteFacts(note)), text);
+  return element("article", "", element("h4", "", noteLink(at, title)), element("p", "", note.summary), element("p", "quiet", noteFacts(note)), text);
 }
 
 /** @type {(role: string, tone: string, ...panes: HTMLElement[]) => HTMLElement} */
@@ -18,7 +18,7 @@ const side = (role, tone, ...panes) => element("div", `side ${tone}`, role ? ele
  */
 function notePanes(notes) {
   if (notes.length === 1) return [notePane(notes[0])];
-  return notes.map((at, position) => disclosure([memory.notes[at].slug], () => [notePane(at)], position === 0));
+  return notes.map((at, position) => disclosure([memory.notes[at].slug], () => [notePane(at, memory.notes[at].path)], position === 0));
 }
 
 /** @type {(reasons: string[]) => HTMLElement} */
@@ -30,7 +30,7 @@ function proposalSides({ kind, notes, replacement }) {
   const role = { merge: "Folded in", delete: "Deleted" }[kind] ?? "Seems out of date";
   const sides = element("div", "sides", side(role, "goes", ...notePanes(changing)));
   if (notes.length > 1) sides.append(side("Stays", "stays", ...notePanes(notes.slice(-1))));
-  if (replacement) sides.append(side("Already says it", "stays", element("h4", "", replacement), element("p", "quiet", "This file is in the project, outside the memory.")));
+  if (replacement) sides.append(side("Already says it", "stays", element("h4", "", replacement.path), element("pre", "", replacement.passage ?? "")));
   return sides;
 }
 
@@ -56,35 +56,38 @@ function proposalItem(proposal, position) {
   return disclosure(summary, content, position === 0);
 }
 
-function showProposals() {
-  const { pass } = memory;
-  const section = byId("proposals");
-  if (!pass) return section.append(element("p", "quiet", "Not checked."));
-  const opening = pass.total ? `${counted(pass.total, "proposal")}, best first. Nothing changes until you approve one.` : "Nothing to consolidate.";
-  const declined = pass.declined ? ` Left out as declined before: ${digits(pass.declined)}.` : "";
-  const list = element("div", "");
-  section.append(element("p", "quiet", opening, declined), list, fillInSteps(list, pass.proposals, COMPARISONS_AT_FIRST, proposalItem));
-
-  const leftOut = [];
-  if (pass.more) leftOut.push(`the last ${digits(pass.more)}`);
-  if (pass.hidden) leftOut.push(`${digits(pass.hidden)} on private notes`);
-  if (leftOut.length) section.append(element("p", "quiet", `This page leaves out ${leftOut.join(" and ")}. `, element("code", "", pass.command), " lists them all."));
-}
-
 /** @type {(related: Related) => HTMLElement} */
 function relatedItem({ notes, reasons }) {
+  const [first, ...others] = notes;
   const slugs = notes.map((at) => memory.notes[at].slug);
-  const names = slugs.length > 2 ? `${slugs[0]} and ${slugs.length - 1} others` : slugs.join(" and ");
-  const content = () => [reasonLine(reasons), element("div", "sides", side("", "", notePane(notes[0])), side("", "", ...notePanes(notes.slice(1))))];
+  // A note that stands alone is related to a rule file, which its reasons name.
+  let names = others.length ? slugs.join(" and ") : `${slugs[0]} and a rule file`;
+  if (others.length > 1) names = `${slugs[0]} and ${others.length} others`;
+  const content = () => [reasonLine(reasons), element("div", "sides", side("", "", notePane(first)), others.length ? side("", "", ...notePanes(others)) : "")];
   return disclosure([element("span", "action", names)], content, false);
 }
 
-function showRelated() {
-  const { related, relatedHidden } = memory.pass ?? { related: [], relatedHidden: 0 };
-  const section = byId("related");
-  section.hidden = related.length + relatedHidden === 0;
-  const opening = "These notes share a subject, and only a reader can tell whether one repeats or outdates another.";
-  const hidden = relatedHidden ? ` Left out for their private notes: ${digits(relatedHidden)}.` : "";
+/**
+ * The items, and what is left out of them.
+ * @type {<T>(listing: Listing<T>, command: string, render: (item: T, position: number) => HTMLElement) => Child[]}
+ */
+function comparisons({ items, more, hidden }, command, render) {
   const list = element("div", "");
-  section.append(element("p", "quiet", opening, hidden), list, fillInSteps(list, related, COMPARISONS_AT_FIRST, relatedItem));
+  const leftOut = [];
+  if (more) leftOut.push(`the last ${digits(more)}`);
+  if (hidden) leftOut.push(`${digits(hidden)} with private notes`);
+  const notice = element("p", "quiet", `This page leaves out ${leftOut.join(" and ")}. `, element("code", "", command), " lists them all.");
+  return [list, fillInSteps(list, items, COMPARISONS_AT_FIRST, render), leftOut.length ? notice : ""];
+}
+
+function showProposals() {
+  if (!memory.pass) return byId("proposals").append(element("p", "quiet", "Not checked."));
+  const { proposals, related, declined, command } = memory.pass;
+  let opening = proposals.total ? `${counted(proposals.total, "proposal")}, best first. Nothing changes until you approve one.` : "Nothing to consolidate.";
+  if (declined) opening += ` Left out as declined before: ${digits(declined)}.`;
+  byId("proposals").append(element("p", "quiet", opening), ...comparisons(proposals, command, proposalItem));
+
+  const purpose = `${counted(related.total, "group")} on one subject, closest first. Only a reader can tell whether one note repeats or outdates another.`;
+  byId("related").hidden = related.total === 0;
+  byId("related").append(element("p", "quiet", purpose), ...comparisons(related, command, relatedItem));
 }

@@ -57,7 +57,7 @@ function counts() {
   return [
     findingCount("error", "Errors"),
     findingCount("warning", "Warnings"),
-    { name: "Proposals", value: pass?.total ?? null, detail: pass ? "" : "not checked", address: "#proposals" },
+    { name: "Proposals", value: pass?.proposals.total ?? null, detail: pass ? "" : "not checked", address: "#proposals" },
     { name: "Drifted", value: citing && memory.hasUse ? countInState("drifted") : null, detail: driftDetail, address: filterAddress({ state: "drifted" }), tone: "warning" },
     { name: "Stale", value: dated ? countInState("stale") : null, detail: dated ? `of ${digits(dated)} dated` : "none is dated", address: filterAddress({ state: "stale" }), tone: "warning" },
     { name: "Undated", value: undated, detail: undated ? "age unknown" : "", address: filterAddress({ state: "undated" }) },
