@@ -54,18 +54,23 @@ struct Opening {
 
 fn opening(markdown: &str) -> Option<Opening> {
     let structure = Markdown::parse(markdown);
+    let definitions =
+        structure.blocks().iter().filter(|block| block.kind() == BlockKind::LinkDefinition);
+    let definitions: String =
+        definitions.flat_map(|block| ["\n\n", &markdown[block.span()]]).collect();
     let mut is_under_point = false;
     for block in structure.blocks().iter().take(BLOCKS_MAX) {
         let written = &markdown[block.span()];
         if block.kind() == BlockKind::Heading {
             is_under_point = is_point(&plain_text(written));
         } else if block.kind() == BlockKind::Paragraph {
-            for statement in statements(written) {
+            for statement in statements(written, &definitions) {
                 let (label, words) = labelled(&statement);
-                if is_sentence(words) && label.map_or(is_under_point, is_point) {
+                if is_sentence(words, 2) && label.map_or(is_under_point, is_point) {
                     return Some(Opening { sentence: sentence(words), is_point: true });
                 }
-                if is_sentence(&statement) && !label.is_some_and(|label| is_field(label, words)) {
+                if is_sentence(&statement, 3) && !label.is_some_and(|label| is_field(label, words))
+                {
                     return Some(Opening { sentence: sentence(&statement), is_point: false });
                 }
             }
@@ -75,7 +80,9 @@ fn opening(markdown: &str) -> Option<Opening> {
 }
 
 /// A paragraph's words. Each line that starts with a label is a statement of its own.
-fn statements(paragraph: &str) -> Vec<String> {
+///
+/// Only with the text's `definitions` is a reference link seen as a link.
+fn statements(paragraph: &str, definitions: &str) -> Vec<String> {
     let mut written: Vec<String> = Vec::new();
     for line in paragraph.lines().map(|line| line.trim_start_matches(['>', ' ', '\t'])) {
         match written.last_mut() {
@@ -87,7 +94,7 @@ fn statements(paragraph: &str) -> Vec<String> {
     }
     // A row of links is a menu.
     written.retain(|statement| !statement.starts_with('[') || !statement.ends_with([']', ')']));
-    written.iter().map(|statement| plain_text(&unmarked(statement))).collect()
+    written.iter().map(|statement| plain_text(&(unmarked(statement) + definitions))).collect()
 }
 
 /// A label of up to three words before a colon, and the rest.
@@ -117,12 +124,12 @@ fn is_field(label: &str, words: &str) -> bool {
         || label.split(' ').any(|word| FIELDS.contains(&word))
 }
 
-fn is_sentence(words: &str) -> bool {
+fn is_sentence(words: &str, words_min: usize) -> bool {
     let is_data = words.starts_with(['{', '[', '|']);
     let unspaced = words.chars().filter(|c| floppy_text::is_unspaced(*c)).count();
     let worded = words.split(' ').filter(|word| word.contains(char::is_alphabetic)).count();
     // A few words that lead into a list say nothing without it.
-    let least = if words.ends_with(':') { 7 } else { 3 };
+    let least = if words.ends_with(':') { 7 } else { words_min };
     !is_data && (worded >= least || unspaced >= 2 * least)
 }
 

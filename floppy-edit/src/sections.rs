@@ -155,7 +155,9 @@ fn top_sections(note: &Note) -> (String, Vec<&Heading>) {
 fn part_of(whole: &Note, heading: &Heading, slug: &Slug, title: &str) -> Result<Note, EditError> {
     let text_of = |span: Range<usize>| whole.as_str()[span].trim_end();
     let section = text_of(heading.section.clone());
-    let description = match first_sentence(text_of(heading.content_start..heading.section.end)) {
+    let definitions = definitions_for(whole, section);
+    let content = text_of(heading.content_start..heading.section.end);
+    let description = match first_sentence(&format!("{content}\n{definitions}")) {
         Some(sentence) => format!("{}: {sentence}", heading.title),
         None => title.to_owned(),
     };
@@ -166,11 +168,7 @@ fn part_of(whole: &Note, heading: &Heading, slug: &Slug, title: &str) -> Result<
     for (key, value) in [("name", slug.as_str()), ("description", &description), ("title", title)] {
         header = Frontmatter::set(&header, key, value);
     }
-    let body = format!(
-        "\n{section}\n\nPart of [[{}]].\n{}",
-        whole.slug(),
-        definitions_for(whole, section)
-    );
+    let body = format!("\n{section}\n\nPart of [[{}]].\n{definitions}", whole.slug());
     let path = RelPath::resolve(whole.path().dir(), &format!("{slug}.md"))
         .ok_or_else(|| EditError::BadSlug(slug.to_string()))?;
     let text = whole.text().with_newlines(&(header + &body));

@@ -78,7 +78,8 @@ fn section_item(source: &Source, prose: &Prose) -> Option<Item<'static>> {
     let file_name = format!("{}.md", slug.replace(['/', '\\'], " ").trim());
     let path = RelPath::new(&format!("{}/{file_name}", fingerprint(prose.id.as_bytes()))).ok()?;
 
-    let first = first_sentence(text).or_else(|| first_words(text).map(plain_text));
+    let first = first_sentence(&format!("{text}\n{definitions}"))
+        .or_else(|| first_words(text).map(plain_text));
     let description = match first.filter(|first| first.contains(char::is_alphanumeric)) {
         Some(first) => format!("{title}: {first}"),
         None => title.clone(),

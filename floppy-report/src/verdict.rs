@@ -2,7 +2,7 @@
 
 use floppy_index::Load;
 use floppy_lint::{Diagnostic, Findings, Severity};
-use floppy_model::{Location, Memory, ROUTER_FILE, Thousands};
+use floppy_model::{Memory, ROUTER_FILE, Thousands};
 use floppy_quota::{Fill, Quota, Usage};
 use floppy_text::shell_word;
 
@@ -79,27 +79,12 @@ impl<'a> Verdict<'a> {
         }
         match self.findings.diagnostics().first() {
             // A finding whose help is one command needs no detour through `lint`.
-            Some(first) => {
-                with_quoted_name(first.command().unwrap_or("lint"), first, &Usage::of(self.memory))
-            }
+            Some(first) => first.command().unwrap_or("lint").to_owned(),
             None if self.inbox > 0 => "inbox".to_owned(),
             None if self.findings.notes() == 0 => "add SLUG -d \"one fact\"".to_owned(),
             None => "start".to_owned(),
         }
     }
-}
-
-/// The arguments that a finding suggests, with the note or folder among them quoted for a shell.
-pub(crate) fn with_quoted_name(arguments: &str, finding: &Diagnostic, usage: &Usage) -> String {
-    let path = finding.location().and_then(Location::in_memory);
-    let own_names = path.into_iter().flat_map(|path| [path.as_str(), path.stem(), path.dir()]);
-    for name in own_names.chain(usage.largest_half()) {
-        let (bare, quoted) = (format!(" {name}"), format!(" {}", shell_word(name)));
-        if !name.is_empty() && bare != quoted && arguments.contains(&bare) {
-            return arguments.replacen(&bare, &quoted, 1);
-        }
-    }
-    arguments.to_owned()
 }
 
 /// The floppy command with these arguments, as it is pasted for the plain folder `dir` or for none.

@@ -31,16 +31,18 @@ pub fn arrange(
 ) -> Vec<Shelf> {
     let mut arrangement = Arrangement { language, subjects, sorter: None, shelves: given };
     let all: Vec<usize> = (0..subjects.len()).collect();
-    if arrangement.level(&all, 0).0.len() > top.full.max(top.size) {
+    let capacity = below.size * below.size;
+    let (halves, loose) = arrangement.level(&all, 0);
+    if halves.len() + loose.len().div_ceil(capacity) > top.full.max(top.size) {
         arrangement.nest_small_halves(&all, top, below);
     }
-    arrangement.divide("", &all, 0, top, below.size * below.size);
+    arrangement.divide("", &all, 0, top, capacity);
     for half in arrangement.level(&all, 0).0 {
-        let mut groups = arrangement.level(&half.members, 1).0;
-        if groups.len() > below.full {
+        let (mut groups, loose) = arrangement.level(&half.members, 1);
+        if groups.len() + loose.len().div_ceil(below.size) > below.full {
             // There is no third level, so the smallest groups give their places up.
             groups.sort_by_key(|group| Reverse(group.members.len()));
-            for number in groups[below.size / 2..].iter().flat_map(|group| &group.members) {
+            for number in groups.iter().skip(below.size / 2).flat_map(|group| &group.members) {
                 arrangement.shelves[*number].truncate(1);
             }
         }
@@ -82,7 +84,7 @@ impl Arrangement<'_> {
         capacity: usize,
     ) {
         for folder in self.level(members, depth).0 {
-            // A third more than its capacity is the ceiling, and an author's folder may come near it.
+            // The capacity leaves room to grow, which an author's own folder may have used.
             if folder.members.len() > capacity * 5 / 4 {
                 let parts = self.sorter().parts(title, folder, capacity);
                 self.shelve(parts, depth);

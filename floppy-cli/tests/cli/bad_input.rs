@@ -88,6 +88,7 @@ const EVERY_COMMAND: &[(&str, i32)] = &[
     ("explain secret", 0),
     ("index", 0),
     ("index split --dry-run", 0),
+    ("index regroup", 0),
     ("quota", 0),
     ("quota init", 0),
     ("quota raise", 1),

@@ -20,7 +20,7 @@ fn router(sandbox: &Sandbox) -> String {
 fn an_edited_plan_is_one_operation_that_undo_takes_back() {
     let sandbox = with_loose_notes();
     let before = sandbox.snapshot(MEMORY);
-    sandbox.ok(&["index", "regroup"]).says("billing").says("12 of 14 notes would move");
+    sandbox.ok(&["index", "regroup"]).says("billing").says("13 of 14 notes would move");
     sandbox.ok(&["index", "regroup", "--plan", "plan.toml"]).says("--apply plan.toml");
     assert_eq!(sandbox.snapshot(MEMORY), before);
 
@@ -29,7 +29,7 @@ fn an_edited_plan_is_one_operation_that_undo_takes_back() {
     // As an editor on Windows saves it.
     sandbox.write("plan.toml", format!("\u{feff}{}", plan.replace('\n', "\r\n")));
     sandbox.run(&["index", "regroup", "--plan", "plan.toml"]).exits(1).complains("would be lost");
-    sandbox.ok(&["index", "regroup", "--apply", "plan.toml"]).says("12 notes filed anew");
+    sandbox.ok(&["index", "regroup", "--apply", "plan.toml"]).says("13 notes filed anew");
     assert!(router(&sandbox).contains("(money/INDEX.md) — Before touching invoices\n"));
     sandbox.ok(&["lint"]);
     sandbox.ok(&["undo"]);

@@ -85,6 +85,7 @@ impl Editor<'_> {
             for (old, heir) in heirs.iter().rev().filter(|(old, _)| !renamed.contains_key(*old)) {
                 editor.dissolve_index(old, heir)?;
             }
+            editor.drop_emptied_headings(&tree)?;
             let mut labels: BTreeMap<&str, Folder> = BTreeMap::new();
             let gaining = moved.values().flat_map(|to| dir_and_parents(to.dir()));
             for dir in gaining.filter(|dir| index_of(&memory, dir).is_none()) {
@@ -103,7 +104,6 @@ impl Editor<'_> {
                 editor.label_folder(dir, label.title.as_deref(), label.line.as_deref())?;
             }
             editor.follow_half_caps(&renamed)?;
-            editor.drop_emptied_headings(&tree)?;
             let rules_left_out = editor.keep_rules(rules.clone())?;
             let mut rules_kept = rules;
             rules_kept.retain(|rule| !rules_left_out.contains(rule));

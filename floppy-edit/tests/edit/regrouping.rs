@@ -71,7 +71,7 @@ fn a_merged_half_hands_over_its_pointers_its_prose_and_the_links_to_it() {
     let after = edited(&memory(LABS), |editor| editor.move_folder("lab-2", "lab"));
     assert_eq!(
         text(&after, "lab/INDEX.md"),
-        "# Lab\n\nWear goggles.\n\n## Light\n\n- [Laser](laser.md) — warm it first\n- [Optics](optics/INDEX.md) — lenses\n- [Pump](pump.md) — oil it monthly\n\n## Lab 2\n\nAsk before [venting](pump.md).\n"
+        "# Lab\n\nWear goggles.\n\n## Light\n\n- [Laser](laser.md) — warm it first\n- [Optics](optics/INDEX.md) — lenses\n- [Pump](pump.md) — oil it monthly\n\n## Lab 2\n\nAsk before [venting](../lab/pump.md).\n"
     );
     assert_eq!(
         text(&after, "MEMORY.md"),
@@ -106,7 +106,7 @@ fn a_plan_names_describes_and_moves_and_its_text_stays_text() {
     );
     assert_eq!(
         text(&after, "MEMORY.md"),
-        "# Memory\n\n- [Lab](lab/INDEX.md) — before touching the bench\n- [Pumps b](vacuum-line/INDEX.md) — When \\[x]\\(y.md) leaks\n"
+        "# Memory\n\n- [Lab](lab/INDEX.md) — before touching the bench\n- [Pumps b](vacuum-line/INDEX.md) — When \\[x]\\(y.md) leaks\n- [Port](vacuum-line/port.md) — see [the list](vacuum-line/INDEX.md)\n"
     );
     assert!(
         body(&after, "port").contains("[the laser](../lab/laser.md) and [the pumps](INDEX.md)")

@@ -89,7 +89,12 @@ fn groups_are_named_by_topic_and_never_make_a_fourth_level() {
     ));
     let after = edited(&before, |editor| editor.split("a/b"));
     assert_whole(&before, &after);
-    assert_eq!(after.find("cache-8").unwrap().path().as_str(), "a/memory-cache/cache-8.md");
+    let moved = after.notes().filter(|note| note.path().dir() != "a/b");
+    assert!(moved.clone().count() >= 34);
+    for note in moved {
+        let topic = note.slug().split('-').next().unwrap();
+        assert_eq!(note.path().dir(), format!("a/memory-{topic}"));
+    }
 
     let before = memory(&format!("{quota}{}", long_index("", "MEMORY.md", 900, 0)));
     let after = edited(&before, |editor| editor.split(""));

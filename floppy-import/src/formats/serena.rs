@@ -62,7 +62,7 @@ fn references(file: &File, folder: &Memory) -> Vec<Splice> {
         let is_in_code = markdown.code_block_at(start).is_some()
             || !is_own_code && markdown.code_spans().iter().any(|code| code.contains(&start));
         if !is_in_code
-            && !text[..start].ends_with(char::is_alphanumeric)
+            && !text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_')
             && folder.find(name).is_some()
         {
             splices.push(Splice::new(span, format!("[[{name}]]")));

@@ -2,6 +2,7 @@
 
 use floppy_model::QUOTA_FILE;
 use floppy_quota::{Band, Fill, Quota};
+use floppy_text::shell_word;
 
 use crate::rule::rule;
 use crate::{Context, Report};
@@ -38,7 +39,7 @@ pub(super) fn check_cap(context: &Context, report: &mut Report, half: Option<&st
         report
             .at(lock, span, format!("the characters in {subject} are at {fill}"))
             .run_next(
-                &format!("consolidate {fullest}"),
+                &format!("consolidate {}", shell_word(fullest)),
                 "; if nothing can go, `floppy quota raise`",
             )
             .measuring(&subject, fill.used)

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use floppy_model::{Citation, Drift, Subject, count};
+use floppy_text::shell_word;
 
 use crate::rule::rule;
 use crate::{Code, Context, Report};
@@ -50,7 +51,9 @@ fn check(context: &Context, report: &mut Report) {
                     continue;
                 }
             };
-            report.at(note, span, message).run_next(&format!("verify {}", note.slug()), "");
+            report
+                .at(note, span, message)
+                .run_next(&format!("verify {}", shell_word(note.slug())), "");
         }
     }
     if unread > 0 {

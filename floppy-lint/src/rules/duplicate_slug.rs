@@ -1,6 +1,7 @@
 //! The `duplicate-slug` rule.
 
 use floppy_model::{RelPath, without_case};
+use floppy_text::shell_word;
 use foldhash::HashMap;
 
 use crate::rule::rule;
@@ -39,7 +40,10 @@ fn check(context: &Context, report: &mut Report) {
         let spelling = if is_exact { "" } else { " in another spelling" };
         report
             .in_file(path, format!("`{first}` has the same slug{spelling}"))
-            .help(format!("rename one with `floppy mv {path} NEW-SLUG`, or merge the two"))
+            .help(format!(
+                "rename one with `floppy mv {} NEW-SLUG`, or merge the two",
+                shell_word(path.as_str())
+            ))
             .mild_if(!is_exact);
     }
 }

@@ -1,6 +1,7 @@
 //! The `name-collision` rule.
 
 use floppy_model::{composed, dir_and_parents, parent_dir, without_case};
+use floppy_text::shell_word;
 use foldhash::{HashMap, HashSet};
 
 use crate::rule::rule;
@@ -37,7 +38,10 @@ fn check(context: &Context, report: &mut Report) {
             let help = if entry != path.as_str() {
                 "move the files of one folder into the other, or rename one".to_owned()
             } else if file.note().is_some() {
-                format!("rename one with `floppy mv {path} NEW-SLUG`, or merge the two")
+                format!(
+                    "rename one with `floppy mv {} NEW-SLUG`, or merge the two",
+                    shell_word(path.as_str())
+                )
             } else {
                 "rename one of them".to_owned()
             };

@@ -1,6 +1,7 @@
 //! The `pointer-quota` rule.
 
 use floppy_quota::{Band, Fill};
+use floppy_text::shell_word;
 
 use crate::rule::rule;
 use crate::{Context, Report};
@@ -21,10 +22,13 @@ fn check(context: &Context, report: &mut Report) {
     for index in context.focused_tree().indexes() {
         let fill = Fill::new(index.entries().count(), cap);
         if fill.band() != Band::Clear {
-            let command = format!("index split {}", index.path().dir());
+            let command = match index.path().dir() {
+                "" => "index split".to_owned(),
+                dir => format!("index split {}", shell_word(dir)),
+            };
             report
                 .in_file(index.path(), format!("this index's pointers are at {fill}"))
-                .run_next(command.trim_end(), "")
+                .run_next(&command, "")
                 .measuring("pointers", fill.used)
                 .mild_if(fill.band() == Band::Near);
         }

@@ -13,7 +13,6 @@ use serde_json::{Value, json};
 
 use super::Page;
 use super::privacy::Privacy;
-use crate::verdict::with_quoted_name;
 use crate::{Verdict, command_line};
 
 /// A page, with what each part of its JSON needs to know.
@@ -132,7 +131,7 @@ impl<'a> Data<'a> {
             let is_code = position % 2 == 1;
             match part.strip_prefix("floppy ") {
                 Some(arguments) if is_code => {
-                    parts.push(self.command(&with_quoted_name(arguments, finding, &self.usage)));
+                    parts.push(self.command(arguments));
                 }
                 _ => parts.push(part.to_owned()),
             }

@@ -81,7 +81,6 @@ fn writing() {
     recorder.record(&sandbox, "edit", "edit disk --append 'See [[nowhere]].' --dry-run");
     recorder.record(&sandbox, "mv-half", "mv api service --dry-run");
     recorder.record(&sandbox, "edit-split", "edit retries --split --dry-run");
-    recorder.record(&sandbox, "index-regroup", "index regroup");
     recorder.record(&sandbox, "mv", "mv retries retry-limit");
     recorder.record(&sandbox, "merge", "merge disk --into cache-size");
     recorder.record(&sandbox, "rm", "rm retry-limit --force");
@@ -151,6 +150,7 @@ fn tending() {
         notes += &format!("=== api/cache-{number}.md +\n");
     }
     sandbox.write_tree(MEMORY, &(overfull + &notes));
+    recorder.record(&sandbox, "index-regroup", "index regroup");
     recorder.record(&sandbox, "index-split", "index split api");
 
     let sandbox = with_memory("");
