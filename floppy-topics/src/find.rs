@@ -181,9 +181,11 @@ fn claims(profile: &Profile, spent: &BTreeSet<Term>) -> BTreeMap<Term, f32> {
     let mut claims = BTreeMap::new();
     claims.extend(profile.summary_words.iter().map(|word| (word.term, SUMMARY_CLAIM)));
     claims.extend(profile.name_words.iter().map(|word| (word.term, NAME_CLAIM)));
-    // A name such as `session-2026-03-01` says nothing, and then the summary leads.
-    let lead = profile.words().find(|word| !spent.contains(&word.term));
-    claims.extend(lead.map(|word| (word.term, LEAD_CLAIM)));
+    match profile.name_words.iter().find(|word| !spent.contains(&word.term)) {
+        Some(lead) => claims.extend([(lead.term, LEAD_CLAIM)]),
+        // A name such as `session-2026-03-01` says nothing, and then the summary stands for it.
+        None => claims.values_mut().for_each(|claim| *claim = NAME_CLAIM),
+    }
     claims.retain(|term, _| !spent.contains(term));
     claims
 }
