@@ -19,7 +19,7 @@ rule! {
     ///
     /// # How to fix
     /// Run `floppy index split`, which moves pointers into sub-indexes and keeps one line for
-    /// each.
+    /// each. `--unsafe-fixes` does that too.
     IndexTruncated = "index-truncated", floppy: Error, plain: Error
 }
 

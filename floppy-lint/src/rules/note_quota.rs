@@ -14,7 +14,7 @@ rule! {
     /// warning, as is a note listed in `grandfathered`.
     ///
     /// # How to fix
-    /// Split it into one note for each fact.
+    /// Split it into one note for each fact. `floppy edit NOTE --split` does so at its headings.
     NoteQuota = "note-quota", floppy: Error, plain: Off
 }
 

@@ -13,7 +13,8 @@ rule! {
     /// A reader picks well from a short list. Over 96% is a warning.
     ///
     /// # How to fix
-    /// Run `floppy index split`. This ceiling is never raised.
+    /// Run `floppy index split`, as `--unsafe-fixes` does, or choose the halves yourself with
+    /// `floppy index regroup`. This ceiling is never raised.
     PointerQuota = "pointer-quota", floppy: Error, plain: Off
 }
 
