@@ -48,6 +48,11 @@ impl Editor<'_> {
         self.apply(step)
     }
 
+    /// Lets a pointer that repeats the description of `old` follow the one that the note has now.
+    pub fn follow_new_description(&mut self, old: &Note) -> Result<(), EditError> {
+        self.apply(self.follow_description(old, &self.note(old.path())?))
+    }
+
     fn follow_description(&self, old: &Note, new: &Note) -> Plan {
         let mut step = Plan::new();
         if old.summary() == new.summary() {

@@ -5,6 +5,8 @@ use floppy_model::{BlockKind, Markdown, clip, plain_text};
 use crate::route::unmarked;
 
 const CHARS_MAX: usize = 200;
+/// Fewer words are a label, and stand for a text only if it has no more.
+const WORDS_MIN: usize = 3;
 /// A note says what it is about early on.
 const BLOCKS_MAX: usize = 60;
 /// The labels and headings under which people state a note's point.
@@ -30,14 +32,15 @@ const POINTS: [&str; 10] = [
 /// assert_eq!(floppy_edit::first_sentence(text).as_deref(), Some("Staging listens on 5433, not 5432."));
 /// ```
 pub fn first_sentence(markdown: &str) -> Option<String> {
-    opening(markdown).map(|opening| clip(&opening.sentence, CHARS_MAX).into_owned())
+    let opening = opening(markdown, WORDS_MIN).or_else(|| opening(markdown, 1))?;
+    Some(clip(&opening.sentence, CHARS_MAX).into_owned())
 }
 
 /// The same after the text's title, unless its author marked the sentence as its point.
 ///
 /// An opening such as "Learned from the March outage." says little by itself.
 pub(crate) fn description(markdown: &str, title: Option<&str>) -> Option<String> {
-    let whole = match (title, opening(markdown)) {
+    let whole = match (title, opening(markdown, WORDS_MIN)) {
         (Some(title), Some(Opening { sentence, is_point: false })) => {
             format!("{title}: {sentence}")
         }
@@ -52,7 +55,7 @@ struct Opening {
     is_point: bool,
 }
 
-fn opening(markdown: &str) -> Option<Opening> {
+fn opening(markdown: &str, words_min: usize) -> Option<Opening> {
     let structure = Markdown::parse(markdown);
     let definitions =
         structure.blocks().iter().filter(|block| block.kind() == BlockKind::LinkDefinition);
@@ -69,7 +72,8 @@ fn opening(markdown: &str) -> Option<Opening> {
                 if is_sentence(words, 2) && label.map_or(is_under_point, is_point) {
                     return Some(Opening { sentence: sentence(words), is_point: true });
                 }
-                if is_sentence(&statement, 3) && !label.is_some_and(|label| is_field(label, words))
+                if is_sentence(&statement, words_min)
+                    && !label.is_some_and(|label| is_field(label, words))
                 {
                     return Some(Opening { sentence: sentence(&statement), is_point: false });
                 }
@@ -147,5 +151,19 @@ fn sentence(words: &str) -> String {
     };
     let end = words.match_indices(['.', '!', '?', '。']).find(is_end);
     let first = end.map_or(words, |(at, mark)| &words[..at + mark.len()]);
-    first.trim_end_matches(':').to_owned()
+    without_marks(first.trim_end_matches(':'))
+}
+
+/// `words` without the marks that refer to something else in their text, such as `[^1]` and `[Task 2]`.
+fn without_marks(words: &str) -> String {
+    let is_mark = |inner: &str| inner.starts_with('^') || inner.starts_with("Task ");
+    let mut parts = words.split('[');
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once(']') {
+            Some((inner, rest)) if is_mark(inner) => kept = kept.trim_end().to_owned() + rest,
+            _ => kept.extend(["[", part]),
+        }
+    }
+    kept
 }

@@ -17,7 +17,7 @@ pub enum LinkedFile {
 }
 
 impl Source {
-    /// The paths that its links name and that are no notes, from its folder. One may start with `../`.
+    /// The paths that its links name and that are no notes, from its folder. One may start with `../` or `/`.
     ///
     /// The caller looks for them, and tells [`Options::files`](crate::Options::files) what it found.
     pub fn linked_files(&self) -> BTreeSet<String> {
@@ -38,10 +38,11 @@ impl Source {
             return (!file.path().is_markdown()).then(|| file.path().to_string());
         }
         let target = link.target();
-        if link.kind() != LinkKind::Markdown && !target.starts_with("../")
-            || target.starts_with('/')
-        {
+        if link.kind() != LinkKind::Markdown && !target.starts_with("../") {
             return None;
+        }
+        if target.starts_with('/') {
+            return Some(target.to_owned());
         }
         let mut parts: Vec<&str> = from.dir().split('/').filter(|part| !part.is_empty()).collect();
         for part in target.split('/').filter(|part| !matches!(*part, "" | ".")) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use floppy_edit::{definitions_for, states_a_rule};
 use floppy_index::{Index, Load, Pointer, Tree};
-use floppy_model::{Document, RelPath, Role, first_words, lines, one_line, plain_text};
+use floppy_model::{Document, NoteType, RelPath, Role, first_words, lines, one_line, plain_text};
 
 use crate::importer::is_instructions;
 use crate::sections::Sections;
@@ -20,6 +20,8 @@ pub(crate) struct Mention {
     pub(crate) hook: String,
     /// Its offset in the index, if the source's tool loaded it at every start.
     pub(crate) loaded_at: Option<usize>,
+    /// The words of the headings that it stands under.
+    pub(crate) headings: Vec<String>,
     pub(crate) is_rule: bool,
 }
 
@@ -121,6 +123,8 @@ impl Grouping {
                 self.folder_lines.entry(folder).or_insert_with(|| plain_text(entry.hook()));
             }
         }
+        taken.extend(self.read_personal_lines(source, &sections, &taken));
+        taken.sort_by_key(|item| item.start);
         let texts = self.section_texts(&sections, &taken);
         self.read_prose(source.format, &sections, texts, loaded, is_known);
     }
@@ -136,13 +140,14 @@ impl Grouping {
         let after = text[entry.hook_span().start..item.end].trim().trim_end_matches('|');
         let loaded_at = Some(item.start).filter(|start| *start < loaded);
         let note = source.memory.note(target.as_str());
-        let is_rule = loaded_at.is_some()
-            && states_a_rule(&text[entry.line()], &sections.trail_words(section), note);
+        let headings = sections.trail_words(section);
+        let is_rule = loaded_at.is_some() && states_a_rule(&text[entry.line()], &headings, note);
         self.mentions.entry(target.clone()).or_default().push(Mention {
             index: path.clone(),
             title: entry.title().to_owned(),
             hook: one_line(&format!("{before} {after}")),
             loaded_at,
+            headings,
             is_rule,
         });
         let mut group = folders(source.format, target);
@@ -151,6 +156,46 @@ impl Grouping {
             group.extend(sections.group(section));
         }
         self.groups.entry(target.clone()).or_insert(group);
+    }
+
+    /// Makes one private note of the other lines that link to a note about a person, and gives their places.
+    ///
+    /// Such a line says what the note does, so it must not be shared with the rest of its section.
+    fn read_personal_lines(
+        &mut self,
+        source: &Source,
+        sections: &Sections,
+        taken: &[Range<usize>],
+    ) -> Vec<Range<usize>> {
+        let document = sections.index.document();
+        let path = document.path();
+        let mut spans = Vec::new();
+        for link in document.links() {
+            let line = document.text().whole_line(link.span().start);
+            let note = source.memory.linked_note(path, link);
+            if note.is_some_and(|note| source.format.note_type(note) == NoteType::User)
+                && !taken.iter().any(|item| item.contains(&line.start))
+                && !sections.holds_secret(line.clone())
+                && !sections.is_personal(sections.at(line.start))
+            {
+                spans.push(line);
+            }
+        }
+        spans.dedup();
+        if let Some(first) = spans.first() {
+            self.prose.push(Prose {
+                index: path.clone(),
+                id: format!("{path}#(about the user)"),
+                name: "About the user".to_owned(),
+                above: Vec::new(),
+                is_personal: true,
+                is_loaded: first.start < loaded_bytes(source.format, sections.index),
+                text: spans.iter().map(|line| &document.as_str()[line.clone()]).collect(),
+                definitions: String::new(),
+                group: Vec::new(),
+            });
+        }
+        spans
     }
 
     /// Each section's lines, but for its heading and the entries at `taken`.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use floppy_edit::first_sentence;
 use floppy_index::escape;
 use floppy_model::{
-    Frontmatter, Note, RelPath, clip, fingerprint, first_words, one_line, plain_text,
+    Anchors, Document, Frontmatter, Link, Note, RelPath, Splice, clip, fingerprint, one_line,
+    splice,
 };
 
 use crate::Source;
@@ -69,7 +70,7 @@ fn section_item(source: &Source, prose: &Prose) -> Option<Item<'static>> {
     let title = trail.join(" › ");
     let slug = match above.first() {
         Some(top) => format!("{top} {name}"),
-        None if name.contains(' ') => name.clone(),
+        None if name.contains(' ') || name.eq_ignore_ascii_case("notes") => name.clone(),
         None => format!("{name} notes"),
     };
     // Beside Latin words, transliterated ideographs are only noise.
@@ -78,9 +79,7 @@ fn section_item(source: &Source, prose: &Prose) -> Option<Item<'static>> {
     let file_name = format!("{}.md", slug.replace(['/', '\\'], " ").trim());
     let path = RelPath::new(&format!("{}/{file_name}", fingerprint(prose.id.as_bytes()))).ok()?;
 
-    let first = first_sentence(&format!("{text}\n{definitions}"))
-        .or_else(|| first_words(text).map(plain_text));
-    let description = match first.filter(|first| first.contains(char::is_alphanumeric)) {
+    let description = match first_sentence(&format!("{text}\n{definitions}")) {
         Some(first) => format!("{title}: {first}"),
         None => title.clone(),
     };
@@ -88,17 +87,27 @@ fn section_item(source: &Source, prose: &Prose) -> Option<Item<'static>> {
         Frontmatter::set("", "description", &clip(&description, DESCRIPTION_CHARS_MAX));
     header = Frontmatter::set(&header, "type", if prose.is_personal { "user" } else { "project" });
     header = Frontmatter::set(&header, "title", &title);
+    let text_with_live_links = without_lost_anchors(&path, text);
     let heading =
         if above.is_empty() { String::new() } else { format!("# {}\n\n", escape(&title)) };
     Some(Item {
         id: prose.id.clone(),
-        note: parse(&path, format!("{header}\n{heading}{text}\n{definitions}")),
+        note: parse(&path, format!("{header}\n{heading}{text_with_live_links}\n{definitions}")),
         file: prose.index.clone(),
         rev: rev(source, text),
         group: prose.group.clone(),
         mentions: &[],
         loaded_under: prose.is_loaded.then_some(trail),
     })
+}
+
+/// A section's `text`, with each link to another section of its file as plain words.
+fn without_lost_anchors(path: &RelPath, text: &str) -> String {
+    let section = Document::parse(path.clone(), text.into());
+    let anchors = Anchors::of(&section);
+    let is_lost = |link: &&Link| link.fragment().is_some_and(|name| !anchors.contains(name));
+    let lost = section.anchor_links().iter().filter(is_lost);
+    splice(text, lost.map(|link| Splice::new(link.span(), link.label(text))))
 }
 
 fn rev(source: &Source, text: &str) -> String {

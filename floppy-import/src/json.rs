@@ -79,7 +79,11 @@ fn words_of(value: &RawValue, depth: usize) -> Option<String> {
     } else if let Some(list) = as_list(value) {
         list.into_iter().filter_map(|item| words_of(item, depth + 1)).collect::<Vec<_>>().join(", ")
     } else {
-        text_of(value)?
+        let text = text_of(value)?;
+        // Some tools store an object as a text of JSON.
+        let inner =
+            RawValue::from_string(text.clone()).ok().filter(|inner| inner.get().starts_with('{'));
+        inner.and_then(|inner| words_of(&inner, depth + 1)).unwrap_or(text)
     };
     Some(words).filter(|words| !words.is_empty())
 }

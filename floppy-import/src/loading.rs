@@ -1,7 +1,7 @@
 //! What loaded at every start in the source, and whether it still does.
 
-use floppy_edit::{EditError, Editor, StandingRule, states_a_rule};
-use floppy_model::{BlockKind, Memory, Note, plain_text};
+use floppy_edit::{EditError, Editor, StandingRule, is_directive};
+use floppy_model::{Memory, Note};
 
 use crate::item::Item;
 use crate::{Skipped, Summary};
@@ -10,6 +10,8 @@ use crate::{Skipped, Summary};
 #[derive(Default)]
 pub(crate) struct Loading {
     notes: Vec<Loaded>,
+    /// The rules that an update has taken out of their notes.
+    revoked: Vec<StandingRule>,
 }
 
 struct Loaded {
@@ -26,11 +28,17 @@ impl Loading {
         let mention = item.mentions.iter().find(|mention| mention.loaded_at.is_some());
         let mut rules = Vec::new();
         if let Some(headings) = &item.loaded_under {
-            rules = rules_in(note, headings);
+            rules = StandingRule::all_in(note, headings);
         } else if let Some(mention) = mention {
-            let is_said = router_line.is_some_and(|line| line.contains(&mention.hook));
+            let is_said = router_line.is_some_and(|line| line.contains(&mention.hook))
+                && !mention.headings.iter().any(|heading| is_directive(heading));
             if mention.is_rule && !is_said {
-                rules.push(StandingRule::of_pointer(&mention.title, &mention.hook, note));
+                rules.push(StandingRule::of_pointer(
+                    &mention.title,
+                    &mention.hook,
+                    &mention.headings,
+                    note,
+                ));
             }
         } else {
             return;
@@ -49,8 +57,27 @@ impl Loading {
         });
     }
 
+    /// Records how the rules of `item` have changed from the note `old` to `new`.
+    pub(crate) fn update(&mut self, item: &Item, old: &Note, new: &Note) {
+        let Some(headings) = item.loaded_under.as_ref().filter(|_| !new.scope().is_private())
+        else {
+            return;
+        };
+        let [before, mut rules] = [old, new].map(|note| StandingRule::all_in(note, headings));
+        self.revoked.extend(before.iter().filter(|rule| !rules.contains(rule)).cloned());
+        // A rule that is as it was may have been taken out of the router on purpose.
+        rules.retain(|rule| !before.contains(rule));
+        self.notes.push(Loaded {
+            id: item.id.clone(),
+            slug: new.slug().to_owned(),
+            pointer_at: None,
+            rules,
+        });
+    }
+
     /// Writes the rules into the router: those in prose first, then the pointers in their order.
     pub(crate) fn keep_rules(&mut self, editor: &mut Editor) -> Result<(), EditError> {
+        editor.withdraw_rules(&self.revoked)?;
         self.notes.sort_by_key(|loaded| loaded.pointer_at);
         let rules = self.notes.iter().flat_map(|loaded| loaded.rules.clone());
         editor.keep_rules(rules.collect()).map(drop)
@@ -75,21 +102,4 @@ impl Loading {
             }
         }
     }
-}
-
-/// The paragraphs and list items of a note that state rules. It stood under `headings`.
-fn rules_in(note: &Note, headings: &[String]) -> Vec<StandingRule> {
-    let mut rules = Vec::new();
-    for block in note.blocks().iter().filter(|block| block.kind() == BlockKind::Paragraph) {
-        let span = block.span();
-        let inner = note.outline().iter().filter(|heading| heading.section.contains(&span.start));
-        let above: Vec<&str> =
-            headings.iter().chain(inner.map(|it| &it.title)).map(String::as_str).collect();
-        let text = &note.as_str()[span];
-        // A line that only leads into a list says nothing by itself.
-        if !plain_text(text).ends_with(':') && states_a_rule(text, &above, None) {
-            rules.push(StandingRule::new(text, note.slug()));
-        }
-    }
-    rules
 }

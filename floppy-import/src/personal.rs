@@ -34,8 +34,35 @@ pub(crate) fn is_personal_type(name: &str) -> bool {
 
 /// Whether a section of an index is about the person.
 pub(crate) fn is_personal_heading(title: &str) -> bool {
+    const STARTS: [&str; 9] = [
+        "user",
+        "about me",
+        "about the user",
+        "personal",
+        "preferences",
+        "my ",
+        "о пользователе",
+        "обо мне",
+        "ユーザーについて",
+    ];
+    // These are about the product's users, and not about the person.
+    const OF_THE_PRODUCT: [&str; 12] = [
+        "users",
+        "user auth",
+        "user interface",
+        "user experience",
+        "user stor",
+        "user guide",
+        "user manag",
+        "user model",
+        "user service",
+        "user account",
+        "user input",
+        "user flow",
+    ];
     let title = title.to_lowercase();
-    ["user", "about me", "about the user", "personal"].iter().any(|start| title.starts_with(start))
+    let starts_with = |starts: &[&str]| starts.iter().any(|start| title.starts_with(start));
+    starts_with(&STARTS) && !starts_with(&OF_THE_PRODUCT)
 }
 
 /// Whether the source gives a note a type that stands for a person.

@@ -65,6 +65,9 @@ pub fn import(
     let Import { plan, pointers, rules, mut loading, mut summary, .. } = run;
     summary.unpinned = rules.unpinned;
     editor.apply(plan)?;
+    for old in summary.updated.iter().filter_map(|entry| memory.note(entry.path.as_str())) {
+        editor.follow_new_description(old)?;
+    }
     loading.keep_rules(editor)?;
     editor.point(pointers)?;
     let slugs: BTreeSet<String> = summary.written().map(|path| path.stem().to_owned()).collect();
@@ -214,7 +217,8 @@ impl<'a> Import<'a> {
             .dead_links
             .extend(dead.into_iter().map(|target| Skipped::new(&item.id, target)));
         self.plan.write(&entry.path, old.map(|old| old.text()), &text);
-        if old.is_some() {
+        if let Some(old) = old {
+            self.loading.update(&item, old, &note);
             self.summary.updated.push(entry);
         } else {
             let router_line = (entry.path.depth() == 0).then(|| pointer.line("", self.line_max));
@@ -269,7 +273,6 @@ impl<'a> Import<'a> {
 
     /// Copies the attachments that are linked. Those, and the project's own files, are not left out.
     fn account_for_files(&mut self) {
-        let mut linked = BTreeSet::new();
         for (path, name) in &self.relinker.attachments {
             if let Some(LinkedFile::Attachment(bytes)) = self.options.files.get(*name)
                 && self.memory.file(path.as_str()).is_none()
@@ -277,13 +280,8 @@ impl<'a> Import<'a> {
                 self.plan.change(path.into(), None, Some(bytes.clone()));
                 self.summary.attachments.push(path.clone());
             }
-            linked.insert(*name);
         }
-        let is_in_project =
-            |name: &str| matches!(self.options.files.get(name), Some(LinkedFile::InProject(_)));
-        self.summary
-            .skipped
-            .retain(|it| !linked.contains(it.source.as_str()) && !is_in_project(&it.source));
+        self.summary.skipped.retain(|skipped| !self.options.files.contains_key(&skipped.source));
     }
 
     fn drop_dead_links(&mut self) {

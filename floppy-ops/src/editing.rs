@@ -83,6 +83,17 @@ impl Session {
         Ok(Edited { written, detail, warnings })
     }
 
+    /// Names the rules that a split has taken out of the router.
+    pub(crate) fn notice_lost_rules(&self, before: &Memory, after: &Memory) {
+        let lost = floppy_edit::rules_no_longer_loaded(before, after);
+        for rule in lost.iter().take(SHOWN) {
+            self.notice(format!("no longer always loaded, as the router has no room: {rule}"));
+        }
+        if lost.len() > SHOWN {
+            self.notice(format!("and {} more such rules", lost.len() - SHOWN));
+        }
+    }
+
     fn no_room_for_a_pin(&self, pinned: &[&Note]) -> Failure {
         let slugs: Vec<&str> = pinned.iter().map(|note| note.slug()).collect();
         Failure::refused(

@@ -38,14 +38,7 @@ pub fn arrange(
     }
     arrangement.divide("", &all, 0, top, capacity);
     for half in arrangement.level(&all, 0).0 {
-        let (mut groups, loose) = arrangement.level(&half.members, 1);
-        if groups.len() + loose.len().div_ceil(below.size) > below.full {
-            // There is no third level, so the smallest groups give their places up.
-            groups.sort_by_key(|group| Reverse(group.members.len()));
-            for number in groups.iter().skip(below.size / 2).flat_map(|group| &group.members) {
-                arrangement.shelves[*number].truncate(1);
-            }
-        }
+        arrangement.dissolve_small_groups(&half, below);
         arrangement.divide(&half.title, &half.members, 1, below, below.size);
     }
     arrangement.shelves
@@ -118,6 +111,20 @@ impl Arrangement<'_> {
                 for number in &half.members {
                     self.shelves[*number] = vec![topic.title.clone(), half.title.clone()];
                 }
+            }
+        }
+    }
+
+    /// There is no third level, so in a half with too many groups the smallest give their places up.
+    fn dissolve_small_groups(&mut self, half: &Topic, limit: Limit) {
+        let (mut groups, mut loose) = self.level(&half.members, 1);
+        groups.sort_by_key(|group| Reverse(group.members.len()));
+        while groups.len() + loose.len().div_ceil(limit.size) > limit.full
+            && let Some(smallest) = groups.pop()
+        {
+            for number in smallest.members {
+                self.shelves[number].truncate(1);
+                loose.push(number);
             }
         }
     }

@@ -22,6 +22,8 @@ const FIT_MIN: f32 = 0.15;
 const LIFT_MIN: f32 = 1.5;
 /// This many names do not start with one word by chance, however unlike their texts are.
 const DELIBERATE_LEADS: usize = 5;
+/// How well a small topic's notes must fit a large one, beside that one's own, to be a part of it.
+const PART_FIT_MIN: f32 = 0.8;
 const ROUNDS: usize = 3;
 
 /// Subjects that belong together.
@@ -70,6 +72,43 @@ impl<'a> Finder<'a> {
             clusters.append(&mut new);
         }
         clusters
+    }
+
+    /// Joins each of the `clusters` after the first `known` to a larger one that it is only a part of.
+    ///
+    /// A few notes on a project's cryostat, whose names lack the project's, belong with the project.
+    pub(crate) fn join_parts(&self, clusters: &mut Vec<Cluster>, known: usize) {
+        let all = |cluster: &Cluster| [&cluster.settled[..], &cluster.members].concat();
+        let everyone: Vec<Vec<usize>> = clusters.iter().map(all).collect();
+        let centres: Vec<Centre> = everyone.iter().map(|numbers| self.centre(numbers)).collect();
+        let mean_cosine = |numbers: &[usize], centre: &Centre, are_members: bool| {
+            let cosines =
+                numbers.iter().map(|it| centre.cosine(&self.profiles[*it].vector, are_members));
+            cosines.sum::<f32>() / numbers.len().max(1) as f32
+        };
+        let own: Vec<f32> = everyone
+            .iter()
+            .zip(&centres)
+            .map(|(it, centre)| mean_cosine(it, centre, true))
+            .collect();
+        let mut smallest_first = Vec::from_iter(known..clusters.len());
+        smallest_first.sort_by_key(|part| everyone[*part].len());
+        for part in smallest_first {
+            let fit = |whole: usize| {
+                let cosine = mean_cosine(&everyone[part], &centres[whole], false);
+                let is_larger = everyone[whole].len() >= 2 * everyone[part].len();
+                if is_larger && cosine >= FIT_MIN { cosine / own[whole].max(FIT_MIN) } else { 0.0 }
+            };
+            if let Some((whole, fit)) = highest((0..clusters.len()).map(fit))
+                && fit >= PART_FIT_MIN
+            {
+                let members = std::mem::take(&mut clusters[part].members);
+                clusters[whole].members.extend(members);
+            }
+        }
+        let mut new = clusters.split_off(known);
+        new.retain(|cluster| !cluster.members.is_empty());
+        clusters.append(&mut new);
     }
 
     /// The word that best covers subjects which are alike, then the best for the rest, and so on.

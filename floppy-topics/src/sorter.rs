@@ -119,7 +119,13 @@ impl Sorter {
             clusters.push(Cluster { labels, settled: topic.members.clone(), members: Vec::new() });
         }
         let mut topics = Vec::new();
-        for cluster in Finder::new(&self.profiles, loose, &spent).find(clusters, most) {
+        let finder = Finder::new(&self.profiles, loose, &spent);
+        let mut clusters = finder.find(clusters, most);
+        // Within a half, such parts are what its groups are made of.
+        if parent.is_empty() {
+            finder.join_parts(&mut clusters, given.len());
+        }
+        for cluster in clusters {
             let members: Vec<&Profile> =
                 cluster.members.iter().map(|number| &self.profiles[*number]).collect();
             let title = match given.get(topics.len()) {

@@ -8,7 +8,7 @@ const FILLER: &str = "\
     note notes memory memories index fact facts log logs session sessions entry entries item items \
     rule rules lesson lessons learning learnings observation observations pattern patterns tip tips \
     anti gotcha gotchas summary overview misc miscellaneous other others general more various topic topics \
-    projects references users active recent current latest archive archived old new todo wip done \
+    projects references users active recent current latest archive archived old older new newer earlier past previous history todo wip done \
     complete completed shipped fixed fix fixes update updates status progress phase step part round \
     day week today use uses using need needs must never always prefer avoid via vs file files \
     january february march april may june july august september october november december \

@@ -81,6 +81,19 @@ fn a_note_joins_the_topic_that_its_text_is_about() {
 }
 
 #[test]
+fn a_part_of_a_project_goes_with_it_though_its_names_lack_the_projects() {
+    let (lab, cryostat, garden) = (series("lab", 9), series("cryostat", 3), series("garden", 20));
+    let subject = |name: &String, text| Subject::new(name, text);
+    let bench = "Vent the cryostat, align the laser and wipe each mirror on the optical bench. Check the shutter, \
+        the detector, the pump oil, the valve seals, the fibre coupling and the lamp before a long run.";
+    let mut subjects: Vec<Subject> =
+        cryostat.iter().chain(&lab).map(|it| subject(it, bench)).collect();
+    subjects.extend(garden.iter().map(|it| subject(it, "Water the roses at dusk.")));
+    let shelves = arrange("en", &subjects, vec![Shelf::new(); 32], LIMIT, LIMIT);
+    assert!(shelves[..12].iter().all(|shelf| shelf[0].starts_with("Lab")), "{shelves:?}");
+}
+
+#[test]
 fn too_many_halves_become_groups_and_stay_whole() {
     let halves = [series("api", 6), series("web", 6)].concat();
     let names: Vec<String> =
@@ -93,7 +106,7 @@ fn too_many_halves_become_groups_and_stay_whole() {
 }
 
 proptest! {
-    #![proptest_config(floppy_testing::seeded(60))]
+    #![proptest_config(floppy_testing::seeded(100))]
 
     #[test]
     fn no_index_is_over_its_limit(words in prop::collection::vec((0..6_usize, 0..12_usize, 0..30_usize), 0..150)) {

@@ -54,7 +54,7 @@ fn format_help() -> String {
 
 #[derive(clap::Args)]
 pub(crate) struct ImportArgs {
-    /// A folder or a file; without it, this repository's Claude Code auto-memory
+    /// A folder or a file; without it, this repository's Claude Code auto-memory, or what --from codex or serena finds
     source: Option<PathBuf>,
     #[arg(long, value_name = "FORMAT", help = format_help())]
     from: Option<floppy_import::Format>,

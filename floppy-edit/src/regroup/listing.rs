@@ -8,9 +8,9 @@ use floppy_model::{INDEX_FILE, Memory, Note, Plan, RelPath, Splice, dir_and_pare
 
 use super::{Folder, is_within};
 use crate::repairs::rebased_part;
+use crate::rules::rule_of;
 use crate::shelves::{folder_title, last_name};
 use crate::slug::{is_same, title_of};
-use crate::standing::is_rule;
 use crate::{StandingRule, pointer_for};
 
 /// One pointer line, and the index that has it.
@@ -109,12 +109,9 @@ impl<'a> Listing<'a> {
         for path in moved.keys().filter(|path| self.home(path).is_empty()) {
             if let Some(((index, entry), note)) =
                 self.entry(path).zip(self.memory.note(path.as_str()))
-                && is_rule(index, entry, note)
+                && let Some(rule) = rule_of(index, entry, note)
             {
-                rules.insert(
-                    entry.line().start,
-                    StandingRule::of_pointer(entry.title(), entry.hook(), note),
-                );
+                rules.insert(entry.line().start, rule);
             }
         }
         rules.into_values().collect()

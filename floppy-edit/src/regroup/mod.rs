@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_index::{Tree, escape};
 use floppy_model::{INDEX_FILE, Memory, Plan, RelPath, Role, dir_and_parents, parent_dir};
+use floppy_quota::Quota;
 
 pub use file::{RegroupFileError, read_regrouping, write_regrouping};
 use listing::Listing;
@@ -56,7 +57,8 @@ pub struct Regrouped {
 impl Editor<'_> {
     /// Moves the notes into their folders, and gives those their titles and lines.
     ///
-    /// A folder that loses all its notes goes, and what else its index said follows most of them.
+    /// A folder that loses all its notes goes, and what else its index said follows most of them. One
+    /// that would be over its ceiling gets groups.
     pub fn regroup(&mut self, folders: &[Folder]) -> Result<Regrouped, EditError> {
         let memory = self.memory().clone();
         let tree = Tree::new(&memory);
@@ -104,6 +106,7 @@ impl Editor<'_> {
                 editor.label_folder(dir, label.title.as_deref(), label.line.as_deref())?;
             }
             editor.follow_half_caps(&renamed)?;
+            editor.split_overfilled(&mut moved)?;
             let rules_left_out = editor.keep_rules(rules.clone())?;
             let mut rules_kept = rules;
             rules_kept.retain(|rule| !rules_left_out.contains(rule));
@@ -129,6 +132,29 @@ impl Editor<'_> {
         }
         let folders = folders.into_iter().map(|(name, notes)| Folder::new(&name, notes));
         self.regroup(&folders.collect::<Vec<_>>())
+    }
+
+    /// Splits each index that the `moved` notes have put over its ceiling, and follows them there.
+    fn split_overfilled(
+        &mut self,
+        moved: &mut BTreeMap<RelPath, RelPath>,
+    ) -> Result<(), EditError> {
+        let Some(cap) = Quota::of(self.memory()).and_then(|quota| quota.pointers_max()) else {
+            return Ok(());
+        };
+        let dirs: BTreeSet<String> = moved.values().map(|to| to.dir().to_owned()).collect();
+        let tree = Tree::new(self.memory());
+        let is_over =
+            |dir: &&String| tree.index_of(dir).is_some_and(|it| it.entries().count() > cap);
+        for dir in Vec::from_iter(dirs.iter().filter(is_over)).into_iter().rev() {
+            self.split(dir)?;
+        }
+        for to in moved.values_mut().filter(|to| self.memory().note(to.as_str()).is_none()) {
+            if let Some(note) = self.memory().find(to.stem()) {
+                to.clone_from(note.path());
+            }
+        }
+        Ok(())
     }
 
     /// Moves the notes with their pointers. Gives the folders whose index went along to a new folder.

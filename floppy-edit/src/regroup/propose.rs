@@ -98,7 +98,11 @@ impl Proposer<'_> {
         for dir in dirs.into_iter().take(2) {
             let name = last_name(dir);
             let hook = self.listing.folder_entry(dir).map(Pointer::hook);
-            let is_guessed = hook.is_some_and(is_word_list) || name.eq_ignore_ascii_case(OTHER);
+            // A capital shows that the line is more than a list of slugs.
+            let is_unnamed =
+                !is_topic(name) && hook.is_some_and(|hook| !hook.contains(char::is_uppercase));
+            let is_guessed =
+                hook.is_some_and(is_word_list) || is_unnamed || name.eq_ignore_ascii_case(OTHER);
             if self.half == Some(dir) {
                 shelf.push(name.to_owned());
             } else if !self.afresh && !is_guessed {

@@ -6,7 +6,7 @@ use floppy_index::{Index, Pointer};
 use floppy_model::{BlockKind, Document, Memory, Note, lines};
 
 use crate::StandingRule;
-use crate::standing::is_rule;
+use crate::rules::{headings_at, rule_of, states_a_rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -18,8 +18,10 @@ pub(super) enum Kind {
     Prose,
     /// A pointer line that moves first.
     Pointer,
-    /// What moves last: a rule, or the pointer to a note that was raised from below.
+    /// A pointer line that moves late: it states a rule, or its note was raised from below.
     Pinned,
+    /// Prose that states rules, which moves last.
+    Rule,
     /// A pointer line to another index.
     Branch,
 }
@@ -63,7 +65,6 @@ pub(super) fn read<'a>(memory: &'a Memory, index: &Index<'a>) -> Vec<Block<'a>> 
     let entries: BTreeMap<usize, _> =
         index.entries().map(|entry| (entry.line().start, entry)).collect();
     let header_end = document.header().end();
-    let rules = index.rules_section();
     let mut blocks = Vec::new();
     let mut start = 0;
     while start < text.len() {
@@ -93,10 +94,7 @@ pub(super) fn read<'a>(memory: &'a Memory, index: &Index<'a>) -> Vec<Block<'a>> 
             block.title = entry.title().to_owned();
             block.note = entry.target().and_then(|target| memory.note(target.as_str()));
             block.is_pointer = true;
-            block.rule = block
-                .note
-                .filter(|note| is_rule(index, entry, note))
-                .map(|note| StandingRule::of_pointer(entry.title(), entry.hook(), note));
+            block.rule = block.note.and_then(|note| rule_of(index, entry, note));
             block.kind = if block.rule.is_some() {
                 Kind::Pinned
             } else {
@@ -107,8 +105,7 @@ pub(super) fn read<'a>(memory: &'a Memory, index: &Index<'a>) -> Vec<Block<'a>> 
                 dir.filter(|dir| block.kind == Kind::Branch && dir != index.path().dir());
             end = entry.item().end;
         } else if !text[line].trim().is_empty() {
-            let is_rule = rules.is_some_and(|heading| heading.section.contains(&start));
-            block.kind = if is_rule { Kind::Pinned } else { Kind::Prose };
+            block.kind = Kind::Prose;
             end = prose_end(document, start, |at| {
                 headings.contains_key(&at) || entries.contains_key(&at)
             });
@@ -117,7 +114,23 @@ pub(super) fn read<'a>(memory: &'a Memory, index: &Index<'a>) -> Vec<Block<'a>> 
         blocks.push(block);
         start = end;
     }
+    if index.is_router() {
+        mark_rules(document, &mut blocks);
+    }
     blocks
+}
+
+/// A rule may need the lines around it, so all the prose of its section is taken for rules.
+fn mark_rules(document: &Document, blocks: &mut [Block]) {
+    for section in blocks.chunk_by_mut(|_, next| next.kind != Kind::Heading) {
+        let headings = headings_at(document, section[0].start);
+        let prose = || section.iter().filter(|block| block.kind == Kind::Prose);
+        if prose().any(|block| states_a_rule(block.text, &headings, None)) {
+            for block in section.iter_mut().filter(|block| block.kind == Kind::Prose) {
+                block.kind = Kind::Rule;
+            }
+        }
+    }
 }
 
 fn pointer_kind(memory: &Memory, index: &Index, entry: &Pointer) -> Kind {

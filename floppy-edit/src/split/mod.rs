@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use blocks::Kind;
 use floppy_index::{DEPTH_MAX, Index, NewPointer, Tree, escape};
-use floppy_model::{Document, INDEX_FILE, Memory, Plan, ROUTER_FILE, RelPath, parent_dir};
+use floppy_model::{
+    Document, INDEX_FILE, Memory, Plan, ROUTER_FILE, RelPath, clip, parent_dir, plain_text,
+};
 use floppy_quota::Quota;
 use floppy_topics::Room;
 use moves::{Fit, moves};
@@ -133,6 +135,23 @@ impl Editor<'_> {
         }
         Ok(filled)
     }
+}
+
+/// The first words of each rule that the router of `before` states, and that of `after` does not.
+pub fn rules_no_longer_loaded(before: &Memory, after: &Memory) -> Vec<String> {
+    let Some((old, new)) = before.router().zip(after.router()) else { return Vec::new() };
+    let index = Index::new(before, old);
+    let left = plain_text(new.as_str());
+    let mut lost = Vec::new();
+    for block in blocks::read(before, &index) {
+        let words = plain_text(block.text);
+        let is_rule = block.kind == Kind::Rule || block.rule.is_some();
+        let is_restated = block.rule.is_some_and(|rule| rule.is_stated_in(new.as_str()));
+        if is_rule && !is_restated && !left.contains(&words) {
+            lost.push(clip(&words, 120).into_owned());
+        }
+    }
+    lost
 }
 
 /// The blocks that go to one folder.

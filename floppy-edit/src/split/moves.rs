@@ -56,21 +56,26 @@ pub(super) fn moves(memory: &Memory, outline: &Outline, fit: Fit) -> Vec<Move> {
     moves.sort_by_key(|it| (it.title == OTHER, Reverse(weight(outline, &it.blocks))));
     moves.push(strays);
 
-    // The opening words of an index go from the end.
-    let parts = prose.rchunks(prose.len().div_ceil(8).max(1));
-    moves.extend(parts.map(|blocks| Move {
-        title: OTHER.to_owned(),
-        blocks: blocks.to_vec(),
-        heading: None,
-    }));
-    let pinned = (0..outline.blocks.len()).filter(|it| outline.blocks[*it].kind == Kind::Pinned);
-    let pinned: Vec<Unit> = pinned.map(|it| Unit { heading: None, blocks: vec![it] }).collect();
+    moves.extend(from_the_end(&prose));
+    let of_kind =
+        |kind| (0..outline.blocks.len()).filter(move |it| outline.blocks[*it].kind == kind);
+    let pinned: Vec<Unit> =
+        of_kind(Kind::Pinned).map(|it| Unit { heading: None, blocks: vec![it] }).collect();
     let room =
         Room { places: pinned.len().div_ceil(fit.room.capacity).max(room.places / 4), ..room };
     let (rules, strays) = by_topic(memory, outline, &pinned, Fit { room, ..fit });
     moves.extend(rules.into_iter().chain([strays]));
+    moves.extend(from_the_end(&Vec::from_iter(of_kind(Kind::Rule))));
     moves.retain(|it| !it.blocks.is_empty());
     moves
+}
+
+/// The moves that take prose out in parts, so that its opening words stay longest.
+fn from_the_end(blocks: &[usize]) -> Vec<Move> {
+    let parts = blocks.rchunks(blocks.len().div_ceil(8).max(1));
+    parts
+        .map(|part| Move { title: OTHER.to_owned(), blocks: part.to_vec(), heading: None })
+        .collect()
 }
 
 /// The units of an index, and the prose that is in none.

@@ -61,8 +61,9 @@ impl<'a> Outline<'a> {
                 continue;
             }
             // Prose would otherwise continue the list item above it.
-            let is_paragraph =
-                block.kind == Kind::Prose && !block.is_item && !block.text.starts_with(' ');
+            let is_paragraph = matches!(block.kind, Kind::Prose | Kind::Rule)
+                && !block.is_item
+                && !block.text.starts_with(' ');
             if is_after_gap && !has_blank && is_paragraph {
                 left.push_str(newline);
             }

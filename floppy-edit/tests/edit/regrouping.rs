@@ -273,3 +273,22 @@ Never on Fridays: see [above](#rollback).
     assert!(text(&after, "MEMORY.md").contains("- [Deploying: Window](deploy-window.md)"));
     assert!(refusal(&before, |editor| editor.split_note(&path("other.md"))).contains("no heading"));
 }
+
+#[test]
+fn a_merge_that_would_overfill_a_half_gives_it_groups() {
+    let mut fixture =
+        "=== quota.lock\npointers_max=8\n=== MEMORY.md\n- [A](tax/INDEX.md)\n- [B](dns/INDEX.md)\n"
+            .to_owned();
+    for half in ["tax", "dns"] {
+        let slugs: Vec<String> = (0..6).map(|number| format!("{half}-{number}")).collect();
+        fixture += &format!("=== {half}/INDEX.md\n");
+        fixture.extend(slugs.iter().map(|slug| format!("- [{slug}]({slug}.md)\n")));
+        fixture.extend(slugs.iter().map(|slug| format!("=== {half}/{slug}.md +\n")));
+    }
+    let before = memory(&fixture);
+    let mut editor = floppy_edit::Editor::new(&before);
+    let done = editor.move_folder("dns", "tax").unwrap();
+    let tree = floppy_index::Tree::new(editor.memory());
+    assert!(tree.indexes().iter().all(|index| index.entries().count() <= 8));
+    assert!(done.moved.values().all(|to| editor.memory().note(to.as_str()).is_some()));
+}

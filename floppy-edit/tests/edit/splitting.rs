@@ -160,3 +160,21 @@ fn notes_join_the_half_that_has_their_topic_and_rules_stay_in_the_router() {
     assert!(router.contains("— mine\n") && router.matches("Never force").count() == 8, "{router}");
     assert!(Tree::new(&after).indexes().iter().all(|index| index.entries().count() <= 7));
 }
+
+#[test]
+fn prose_rules_are_the_last_to_leave_a_router_and_those_that_must_are_named() {
+    let facts: String = (0..300).map(|number| format!("- Laser fact {number}.\n")).collect();
+    let router = |rules: &str| {
+        plain(&format!("=== MEMORY.md\n# Memory\n\n## Rules\n\n{rules}\n## Laser\n\n{facts}"))
+    };
+    let before = router("- Use uv, not pip.\n");
+    let after = edited(&before, |editor| editor.split(""));
+    assert!(text(&after, "MEMORY.md").contains("## Rules\n\n- Use uv, not pip.\n"));
+    assert!(floppy_edit::rules_no_longer_loaded(&before, &after).is_empty());
+
+    let before = router(&facts.replace("Laser fact", "Obey"));
+    let after = edited(&before, |editor| editor.split(""));
+    let lost = floppy_edit::rules_no_longer_loaded(&before, &after);
+    assert_eq!(lost.len() + text(&after, "MEMORY.md").matches("- Obey").count(), 300);
+    assert_eq!(lost.last().unwrap(), "Obey 299.");
+}

@@ -78,18 +78,27 @@ fn section<'a>(document: &'a Document, heading: &floppy_model::Heading) -> &'a s
 
 /// Why an entry is not this project's, if its line that starts with `key` names none of `roots`.
 fn elsewhere(entry: &str, key: &str, roots: &[&str]) -> Option<String> {
-    let value = entry.lines().find_map(|line| line.trim_start().strip_prefix(key))?;
+    let value = entry
+        .lines()
+        .find_map(|line| line.trim_start_matches([' ', '-', '*']).strip_prefix(key))?;
     let places =
         value.split("; reuse_rule").next().unwrap_or(value).trim().trim_start_matches("cwd=");
     let written = places.replace('\\', "/");
     let is_named = |root: &&str| {
         let root = root.replace('\\', "/");
-        // `/work/app` is not `/work/app-old`, nor `/old/work/app`.
+        // `/work/app` is not `/old/work/app`.
         let is_apart = |c: char| !c.is_alphanumeric() && !"-_.".contains(c);
         written.match_indices(root.trim_end_matches('/')).any(|(at, found)| {
             written[..at].chars().next_back().is_none_or(is_apart)
-                && written[at + found.len()..].chars().next().is_none_or(is_apart)
+                && ends_a_folder(&written[at + found.len()..])
         })
     };
     (!roots.iter().any(is_named)).then(|| format!("it is not about this project, but {places}"))
+}
+
+/// Whether a folder's name ends before `rest`. It goes on in `app-old` and in `app copy`.
+fn ends_a_folder(rest: &str) -> bool {
+    rest.is_empty()
+        || rest.starts_with(['/', ',', ';', '`', '"', ')'])
+        || [" and ", " or ", " ("].iter().any(|it| rest.starts_with(it))
 }

@@ -49,12 +49,23 @@ fn read_fact(labels: &[String], mut item: Object) -> Option<Fact> {
     item.remove("score");
     keys.extend(other_keys(&item));
     let namespace = labels.join(".");
-    // A schema's name is a class's, such as `UserProfile`.
-    let is_personal = schema.iter().chain(labels).any(|name| {
-        let last_word = name.rfind(char::is_uppercase).map_or(&name[..], |at| &name[at..]);
-        is_personal_type(last_word) || name.to_lowercase().starts_with("user")
-    });
+    let is_personal = is_personal(labels, schema.as_deref().unwrap_or_default());
     let id = format!("{namespace}/{key}");
     keys.insert("namespace".to_owned(), namespace);
     Some(Fact::new(Some(id), text, is_personal.then(|| "user".to_owned()), keys))
+}
+
+/// Whether an item is about a person, by its namespace or by the name of its schema's class.
+fn is_personal(labels: &[String], schema: &str) -> bool {
+    const SHARED: [&str; 5] = ["project", "team", "shared", "org", "global"];
+    let is_shared = labels.iter().any(|label| SHARED.contains(&label.to_lowercase().as_str()));
+    // LangMem's default namespace is `memories` and then a user's id.
+    let is_one_users = matches!(labels, [first, _, ..] if first == "memories") && !is_shared;
+    let starts = schema.match_indices(char::is_uppercase).map(|(at, _)| at).chain([schema.len()]);
+    let starts: Vec<usize> = starts.collect();
+    is_one_users
+        || starts.windows(2).any(|word| is_personal_type(&schema[word[0]..word[1]]))
+        || labels
+            .iter()
+            .any(|label| is_personal_type(label) || label.to_lowercase().starts_with("user"))
 }

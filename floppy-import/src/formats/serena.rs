@@ -1,6 +1,6 @@
 //! Serena's memories: markdown files that name each other as `mem:NAME`.
 
-use floppy_model::{File, Layout, Memory, RelPath, Splice, splice};
+use floppy_model::{File, Layout, Memory, Splice, splice};
 
 use crate::importer::{Importer, Sign};
 
@@ -12,7 +12,7 @@ pub(super) struct Serena;
 
 impl Importer for Serena {
     fn homes(&self) -> &'static [&'static str] {
-        &["/.serena/memories", "/.serena"]
+        &["/.serena/memories"]
     }
 
     fn recognise(&self, folder: &Memory) -> Option<Sign> {
@@ -22,7 +22,7 @@ impl Importer for Serena {
     }
 
     fn exclusion(&self, file: &File) -> Option<&'static str> {
-        (in_store(file.path()) == TEMPLATE).then_some("it is the tool's own file, and no note")
+        (file.path().as_str() == TEMPLATE).then_some("it is the tool's own file, and no note")
     }
 
     fn repaired(&self, file: &File, folder: &Memory) -> File {
@@ -30,15 +30,6 @@ impl Importer for Serena {
         let text = splice(document.as_str(), references(file, folder));
         File::parse(&Layout::plain(), file.path().clone(), Ok(text.into()))
     }
-
-    fn topic_dir<'a>(&self, path: &'a RelPath) -> &'a str {
-        floppy_model::parent_dir(in_store(path))
-    }
-}
-
-/// A file's path from the top of the memories, also if the source is the whole `.serena`.
-fn in_store(path: &RelPath) -> &str {
-    path.inside("memories").unwrap_or(path.as_str())
 }
 
 /// The edits that make a wikilink of each reference to a note of `folder`.

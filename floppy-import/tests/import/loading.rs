@@ -82,7 +82,7 @@ fn a_long_claude_md_becomes_a_note_for_each_section() {
         build.body().ends_with("### Flags\n\n- Never pass `-j`.\n\n[t]: https://example.com\n")
     );
     assert!(!build.description().unwrap().contains(['*', '[']), "{:?}", build.description());
-    assert_eq!(summary.rules, ["Never pass `-j`."]);
+    assert_eq!(summary.rules, ["Build system: Flags: Never pass `-j`."]);
     assert_eq!(
         paths(&fresh(&folder("=== CLAUDE.md\n# A\n\nOne.\n\n# B\n\nTwo.\n")).0),
         ["claude.md"]
@@ -164,4 +164,77 @@ fn links_to_the_projects_files_and_to_attachments_are_rebased() {
         summary.skipped.iter().map(|it| it.source.as_str()).collect::<Vec<_>>(),
         ["unused.png"]
     );
+}
+
+#[test]
+fn a_rule_keeps_the_heading_and_the_lines_that_give_it_its_sense() {
+    let (_, summary) = fresh(&folder(
+        "
+=== MEMORY.md
+# Index
+
+## Never do these
+- Force-push to main
+- [Drop tables](tables.md) — on production
+
+## Python
+Do not deploy unless:
+- CI is green
+- it is not Friday
+
+Always run this first:
+```
+make lint
+```
+
+The parser is slow.
+
+- Never use pip
+  - except in CI
+
+| Never | Instead |
+|---|---|
+| black | ruff |
+=== tables.md
+It hurt.
+",
+    ));
+    assert_eq!(
+        summary.rules,
+        [
+            "Never do these: Force-push to main",
+            "Python: Do not deploy unless: CI is green; it is not Friday",
+            "Python: Always run this first: `make lint`",
+            "Python: Never use pip; except in CI",
+            "Python: Never | Instead; black | ruff",
+            "Never do these: Drop tables — on production",
+        ]
+    );
+}
+
+#[test]
+fn an_update_takes_a_revoked_rule_out_of_the_router() {
+    let source =
+        |rules: &str| folder(&format!("=== MEMORY.md\n## Rules\n{rules}- Never use sudo.\n"));
+    let (first, _) = fresh(&source("- Never use pip.\n"));
+    let (after, _) = into(&first, &source("- Never use conda.\n"), true);
+    let router = text(&after, "MEMORY.md");
+    assert!(!router.contains("pip") && router.contains("- Never use conda. (["), "{router}");
+    assert_eq!(router.matches("Never use sudo").count(), 1);
+}
+
+#[test]
+fn a_line_on_a_personal_note_is_private_and_a_section_on_the_products_users_is_not() {
+    let (after, _) = fresh(&folder(
+        "=== MEMORY.md\n## Rules\n- [A](a.md); [Health](me.md) — NEVER mention the asthma\n- Never use pip.\n## User authentication\nTokens last a day.\n=== a.md\nOne.\n=== me.md\n---\ntype: user\n---\nTwo.\n",
+    ));
+    let holders = |words: &str| -> Vec<&str> {
+        after
+            .documents()
+            .filter(|it| it.body().contains(words))
+            .map(|it| it.path().as_str())
+            .collect()
+    };
+    assert_eq!(holders("asthma"), ["private/about-the-user.md"]);
+    assert_eq!(holders("Tokens last"), ["MEMORY.md", "user-authentication.md"]);
 }

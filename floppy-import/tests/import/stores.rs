@@ -12,11 +12,11 @@ fn texts(json: &str) -> Vec<String> {
 #[test]
 fn every_shape_of_a_langgraph_value_becomes_words() {
     let store = r#"{"items":[
-        {"namespace":["memories","7"],"key":"a","value":{"content":"CI needs clang"},"score":null,"created_at":"2026-01-02T03:04:05+00:00"},
-        {"namespace":["memories","7"],"key":"b","value":{"kind":"Memory","content":{"content":"Go is pinned to 1.10"}}},
+        {"namespace":["memories","team"],"key":"a","value":{"content":"CI needs clang"},"score":null,"created_at":"2026-01-02T03:04:05+00:00"},
+        {"namespace":["memories","team"],"key":"b","value":{"kind":"Memory","content":{"content":"Go is pinned to 1.10"}}},
         {"namespace":["facts"],"key":"c","value":{"kind":"Triple","content":{"subject":"API","predicate":"uses","object":"gRPC","context":null}}},
-        {"namespace":["memories"],"key":"d","value":{"kind":"UserProfile","content":{"time_zone":"CET","languages":["Go","Rust"]}}},
-        {"prefix":"users.7","key":"a","value":"{\"content\": \"Likes tea\"}"},
+        {"namespace":["memories"],"key":"d","value":{"kind":"PreferenceMemory","content":{"time_zone":"CET","languages":["Go","Rust"]}}},
+        {"prefix":"memories.ada","key":"a","value":"{\"content\": \"Likes tea\"}"},
         {"namespace":["memories"],"key":"e"}]}"#;
     assert_eq!(
         texts(store),
@@ -33,7 +33,7 @@ fn every_shape_of_a_langgraph_value_becomes_words() {
         (source.format(), source.skipped()[0].source.as_str()),
         (Format::LangGraph, "items 6")
     );
-    assert_eq!(source.facts()[0].id, "memories.7/a");
+    assert_eq!(source.facts()[0].id, "memories.team/a");
     assert_eq!(by_audience(&source).0, ["languages-go-rust-time-zone-cet", "likes-tea"]);
 }
 
@@ -58,7 +58,7 @@ fn of_codexs_memories_only_this_projects_come_in() {
         "=== MEMORY.md\n{}{}{}=== memory_summary.md\nv1\n\n## General Tips\n\nBe brief.\n\n## What's in Memory\n\n- The borealis merger\n\
          === raw_memories.md\nborealis\n=== rollout_summaries/one.md\ncwd: /work/app\n\nThe cache was cold.\n=== rollout_summaries/two.md\ncwd: /work\n\nborealis\n",
         group("apollo", "/work/app/api"),
-        group("borealis", "/work/app-old"),
+        group("borealis", "/work/app copy"),
         group("cygnus", "/old/work/app"),
     ))
     .for_project(&["/work/app"]);

@@ -9,7 +9,7 @@ use crate::{LinkKind, Splice, one_line, splice};
 
 /// `markdown` on one line, without emphasis, link targets, comments and the marks of its blocks.
 ///
-/// Code spans keep their backticks, since those say that a word is meant exactly.
+/// Code keeps its backticks, since those say that a word is meant exactly. A `;` divides items and rows.
 ///
 /// ```
 /// let words = floppy_model::plain_text("- **Never** run `rm -r` on [the store](a.md) <!-- x -->");
@@ -29,6 +29,14 @@ pub fn plain_text(markdown: &str) -> String {
             NodeValue::Code(code) => words.extend(["`", &code.literal, "`"]),
             NodeValue::HtmlInline(html) if is_placeholder(html) => words.push_str(html),
             NodeValue::SoftBreak | NodeValue::LineBreak => words.push(' '),
+            NodeValue::CodeBlock(code) => words.extend([" `", code.literal.trim(), "`"]),
+            NodeValue::Item(_) | NodeValue::TableRow(_) => {
+                let is_closed =
+                    words.trim_end().is_empty() || words.trim_end().ends_with([':', ';', '.']);
+                words.truncate(words.trim_end().len());
+                words.push_str(if is_closed { " " } else { "; " });
+            }
+            NodeValue::TableCell if node.previous_sibling().is_some() => words.push_str(" | "),
             other if other.block() => words.push(' '),
             _ => {}
         }

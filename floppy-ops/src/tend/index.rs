@@ -127,6 +127,7 @@ pub fn split(session: &Session, half: Option<&str>) -> Result<Edited<Split>, Fai
     };
     let dir = dir.trim_end_matches(INDEX_FILE).trim_end_matches(ROUTER_FILE).trim_matches('/');
     session.edit(&format!("index split {dir}"), |_, editor| {
+        let before = editor.memory().clone();
         let mut dirs = Vec::new();
         // A plain folder may have a router for each agent, and none at its top.
         if half.is_none() && editor.memory().layout().is_plain() {
@@ -141,6 +142,7 @@ pub fn split(session: &Session, half: Option<&str>) -> Result<Edited<Split>, Fai
         for dir in &dirs {
             split.indexes.extend(editor.split(dir)?);
         }
+        session.notice_lost_rules(&before, editor.memory());
         let tree = Tree::new(editor.memory());
         for index in dirs.iter().filter_map(|dir| tree.index_of(dir)) {
             let load = Load::by_host(index.document().as_str());

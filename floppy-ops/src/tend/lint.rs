@@ -92,7 +92,11 @@ pub fn fix(session: &Session, allow_unsafe: bool) -> Result<Linted<'_>, Failure>
             Fixed { written, repairs: BTreeMap::new(), held_back: Vec::new(), spared: Vec::new() };
         return Ok(Linted { fixed: Some(fixed), ..Linted::new(session, findings)? });
     }
-    let findings = linter.check(&snapshot.memory().after(&repairs.plan), &surroundings);
+    let after = snapshot.memory().after(&repairs.plan);
+    if allow_unsafe {
+        session.notice_lost_rules(snapshot.memory(), &after);
+    }
+    let findings = linter.check(&after, &surroundings);
     let held_back = repairs.held_back.into_iter().collect();
     let spared = repairs.spared.into_iter().collect();
     let fixed = Fixed { written, repairs: repairs.made, held_back, spared };

@@ -155,7 +155,7 @@ impl fmt::Display for Proposed {
             ),
             None => writeln!(
                 f,
-                "`{} --plan FILE` writes this as a plan to edit and apply.",
+                "`{} --plan FILE` writes this as a plan to edit and apply. `--afresh` disregards the halves that there are.",
                 self.command
             ),
         }

@@ -52,6 +52,13 @@ pub fn mv(
     attributes: &Attributes,
 ) -> Result<Edited<Moved>, Failure> {
     refuse_secrets(others.iter().map(String::as_str))?;
+    // A shell's `half/*.md` has the index among the notes.
+    if let [second, rest @ ..] = others
+        && !rest.is_empty()
+        && first.name.ends_with(INDEX_FILE)
+    {
+        return mv(session, Target { name: second, ..first }, rest, attributes);
+    }
     let half = half_named(session, first.name)?;
     if half.is_none() && !names_many(session, first, others, attributes)? {
         let moved = edit::mv(session, first, others.first().map(String::as_str), attributes)?;
@@ -167,6 +174,7 @@ fn move_notes(
         let hint = "give `--half` or `--scope`, or end with `HALF/`";
         return Err(Failure::usage("there is nowhere to move them", hint));
     }
+    names.retain(|name| !name.ends_with(INDEX_FILE));
     session.edit(&format!("mv {}", count(names.len(), "note")), |site, editor| {
         let mut paths = Vec::new();
         for name in &names {

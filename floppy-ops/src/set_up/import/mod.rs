@@ -71,7 +71,10 @@ pub fn import(session: &Session, options: &Options) -> Result<Edited<Imported>, 
             host_link.require_own()?;
         }
     }
-    let path = given.or(own);
+    // Serena's folder also holds its settings and caches, and a second import must know the notes again.
+    let notes_in =
+        |path: PathBuf| if path.ends_with(".serena") { path.join("memories") } else { path };
+    let path = given.map(notes_in).or(own);
     let source = match &path {
         Some(path) => reading::read(session, site, path, options.from)?,
         None if options.link => Source::of_folder("", [], Some(Format::Claude)),

@@ -117,7 +117,8 @@ pub(super) fn linked_files(
             attachment(&dir.join(&name)).map(LinkedFile::Attachment)
         } else {
             // An agent whose memory lies elsewhere names a file from the project's top.
-            in_project(root.join(name.trim_start_matches("../"))).map(LinkedFile::InProject)
+            in_project(root.join(name.trim_start_matches("../").trim_start_matches('/')))
+                .map(LinkedFile::InProject)
         };
         files.extend(found.map(|found| (name, found)));
     }
