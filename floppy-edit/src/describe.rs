@@ -3,6 +3,7 @@
 use floppy_model::{BlockKind, Markdown, clip, plain_text};
 
 use crate::route::unmarked;
+use crate::rules::is_directive;
 
 const CHARS_MAX: usize = 200;
 /// Fewer words are a label, and stand for a text only if it has no more.
@@ -68,6 +69,20 @@ fn opening(markdown: &str, words_min: usize) -> Option<Opening> {
             is_under_point = is_point(&plain_text(written));
         } else if block.kind() == BlockKind::Paragraph {
             for statement in statements(written, &definitions) {
+                // "Do not deploy unless:" and its list say something only together.
+                if statement.ends_with(':')
+                    && (statement.split(' ').count() >= WORDS_MIN || is_directive(&statement))
+                {
+                    let next =
+                        structure.blocks_starting_in(block.span().end..markdown.len()).first();
+                    let rest = next.map_or("", |next| &markdown[next.span()]);
+                    let whole =
+                        format!("{statement} {}", plain_text(&(unmarked(rest) + &definitions)));
+                    return Some(Opening {
+                        sentence: sentence(whole.trim_end()),
+                        is_point: is_under_point,
+                    });
+                }
                 let (label, words) = labelled(&statement);
                 if is_sentence(words, 2) && label.map_or(is_under_point, is_point) {
                     return Some(Opening { sentence: sentence(words), is_point: true });
@@ -132,9 +147,7 @@ fn is_sentence(words: &str, words_min: usize) -> bool {
     let is_data = words.starts_with(['{', '[', '|']);
     let unspaced = words.chars().filter(|c| floppy_text::is_unspaced(*c)).count();
     let worded = words.split(' ').filter(|word| word.contains(char::is_alphabetic)).count();
-    // A few words that lead into a list say nothing without it.
-    let least = if words.ends_with(':') { 7 } else { words_min };
-    !is_data && (worded >= least || unspaced >= 2 * least)
+    !is_data && !words.ends_with(':') && (worded >= words_min || unspaced >= 2 * words_min)
 }
 
 /// The first sentence of `words`, or more if that alone would say too little.

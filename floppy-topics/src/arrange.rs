@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::sorter::{Room, Sorter, Topic};
+use crate::sorter::{OTHER, Room, Sorter, Topic};
 use crate::subject::Subject;
 
 /// The titles of a subject's half and group. It has none at the top.
@@ -107,9 +107,11 @@ impl Arrangement<'_> {
         // Some places are left for the subjects that have no half.
         let room = Room { places: (top.size - halves.len()) * 3 / 4, capacity: below.size };
         for topic in sorter.divide("", &Vec::from_iter(0..small.len()), &[], room) {
+            // The subjects that have no half may need the title `OTHER` for themselves.
+            let title = if topic.title == OTHER { "More" } else { &topic.title };
             for half in topic.members.iter().map(|position| &small[*position]) {
                 for number in &half.members {
-                    self.shelves[*number] = vec![topic.title.clone(), half.title.clone()];
+                    self.shelves[*number] = vec![title.to_owned(), half.title.clone()];
                 }
             }
         }

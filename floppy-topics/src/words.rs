@@ -74,8 +74,13 @@ pub(crate) fn without_serials(title: &str) -> String {
     {
         words.drain(..=at);
     }
-    if let [first, second, _, ..] = words[..]
-        && ["feedback", "project", "reference"].contains(&first.to_lowercase().as_str())
+    let is_filing = |word: &str| {
+        is_number(word)
+            || ["feedback", "project", "reference", "session"]
+                .contains(&word.to_lowercase().as_str())
+    };
+    while let [first, second, _, ..] = words[..]
+        && is_filing(first)
         && second.starts_with(char::is_alphanumeric)
     {
         words.remove(0);

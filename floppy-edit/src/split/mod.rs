@@ -7,7 +7,7 @@ mod outline;
 use std::collections::{BTreeMap, BTreeSet};
 
 use blocks::Kind;
-use floppy_index::{DEPTH_MAX, Index, NewPointer, Tree, escape};
+use floppy_index::{DEPTH_MAX, Index, Load, NewPointer, Tree, escape};
 use floppy_model::{
     Document, INDEX_FILE, Memory, Plan, ROUTER_FILE, RelPath, clip, parent_dir, plain_text,
 };
@@ -137,13 +137,14 @@ impl Editor<'_> {
     }
 }
 
-/// The first words of each rule that the router of `before` states, and that of `after` does not.
+/// The first words of each rule that the router of `before` loaded, and that of `after` does not.
 pub fn rules_no_longer_loaded(before: &Memory, after: &Memory) -> Vec<String> {
     let Some((old, new)) = before.router().zip(after.router()) else { return Vec::new() };
     let index = Index::new(before, old);
     let left = plain_text(new.as_str());
     let mut lost = Vec::new();
-    for block in blocks::read(before, &index) {
+    let cut = Load::by_host(old.as_str()).cut.unwrap_or(usize::MAX);
+    for block in blocks::read(before, &index).into_iter().take_while(|block| block.start < cut) {
         let words = plain_text(block.text);
         let is_rule = block.kind == Kind::Rule || block.rule.is_some();
         let is_restated = block.rule.is_some_and(|rule| rule.is_stated_in(new.as_str()));

@@ -175,6 +175,7 @@ fn prose_rules_are_the_last_to_leave_a_router_and_those_that_must_are_named() {
     let before = router(&facts.replace("Laser fact", "Obey"));
     let after = edited(&before, |editor| editor.split(""));
     let lost = floppy_edit::rules_no_longer_loaded(&before, &after);
-    assert_eq!(lost.len() + text(&after, "MEMORY.md").matches("- Obey").count(), 300);
-    assert_eq!(lost.last().unwrap(), "Obey 299.");
+    let kept = text(&after, "MEMORY.md").matches("- Obey").count();
+    // The host loaded four other lines, and then 196 rules.
+    assert_eq!((lost.len() + kept, lost.last().unwrap().as_str()), (196, "Obey 195."));
 }

@@ -129,6 +129,10 @@ fn a_description_is_a_clean_sentence() {
         ),
         "Ports: Staging listens on `5433` for now, e.g. Postgres."
     );
+    assert_eq!(
+        description("Do not open it unless:\n- CI is green\n- you ask"),
+        "Do not open it unless: CI is green; you ask"
+    );
     assert_eq!(description("# The **ports**\n\n| a | b |\n|--|--|\n| 1 | 2 |"), "The ports");
     assert_eq!(description("{\"port\": 5433, \"host\": \"the staging one\"}"), "port-facts");
 }
