@@ -1,6 +1,7 @@
 use floppy_edit::{Folder, Successor, propose_regrouping, read_regrouping, write_regrouping};
 use floppy_model::Memory;
 use floppy_testing::{memory, path, plain, text};
+use proptest::prelude::*;
 
 use crate::{body, edited, refusal};
 
@@ -291,4 +292,36 @@ fn a_merge_that_would_overfill_a_half_gives_it_groups() {
     let tree = floppy_index::Tree::new(editor.memory());
     assert!(tree.indexes().iter().all(|index| index.entries().count() <= 8));
     assert!(done.moved.values().all(|to| editor.memory().note(to.as_str()).is_some()));
+}
+
+const PLACES: [&str; 8] =
+    ["root", "lab", "lab-2", "lab/optics", "lab/new", "new", "new/optics", "lab-2/x"];
+
+proptest! {
+    #![proptest_config(floppy_testing::seeded(300))]
+
+    #[test]
+    fn any_plan_leaves_each_note_reachable_each_link_true_and_all_prose(
+        places in prop::array::uniform4(prop::sample::select(&PLACES[..])),
+        is_plain: bool,
+    ) {
+        let before = if is_plain { plain(LABS) } else { memory(LABS) };
+        let folders: Vec<Folder> =
+            before.notes().zip(places).map(|(note, place)| Folder::new(place, vec![note.path().clone()])).collect();
+        let after = edited(&before, |editor| editor.regroup(&folders));
+        for (note, place) in before.notes().zip(places) {
+            let dir = after.find(note.slug()).unwrap().path().dir();
+            prop_assert_eq!(dir, place.trim_start_matches("root"));
+        }
+        let tree = floppy_index::Tree::new(&after);
+        prop_assert_eq!((tree.orphans().count(), tree.unreachable().len()), (0, 0));
+        let all: String = after.documents().map(|document| document.as_str()).collect();
+        for words in ["Wear goggles.", "Ask before", "warm it first", "oil it monthly"] {
+            prop_assert_eq!(all.matches(words).count(), 1, "{}", all);
+        }
+        for document in after.documents() {
+            let is_live = |link| after.linked_file(document.path(), link).is_some();
+            prop_assert!(document.links().iter().all(is_live), "{}", document.as_str());
+        }
+    }
 }
