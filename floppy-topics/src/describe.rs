@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use floppy_model::{clip, one_line};
-use floppy_text::{Analyzer, Term};
+use floppy_text::{Analyzer, Term, is_unspaced};
 
 use crate::words::{capitalised, topic_words, without_serials};
 
@@ -24,10 +24,11 @@ impl Phrase {
         let terms: BTreeSet<Term> =
             topic_words(analyzer, &whole).iter().map(|it| it.term).collect();
         let mut text = whole.as_str();
-        // The folder's title has said these words already.
+        // The folder's title has said these words already. In Japanese a particle would be left behind.
         while let Some((first, rest)) = text.split_once(' ')
             && rest.contains(' ')
             && rest.starts_with(char::is_alphanumeric)
+            && !rest.contains(is_unspaced)
             && let [word] = &topic_words(analyzer, first)[..]
             && word.written == first
             && known.contains(&word.term)

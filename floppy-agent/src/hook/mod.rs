@@ -35,7 +35,7 @@ use crate::label::LABEL;
 
 /// How long a hook may take, leaving a moment of its second for the process to end.
 pub const TIME_LIMIT: Duration = Duration::from_millis(950);
-const CONTEXT_BYTES: usize = 9000;
+const CONTEXT_BYTES: usize = floppy_ops::read::start::HOOK_BYTES;
 /// The most notes that floppy picks for one event.
 const NOTES_MAX: usize = 3;
 

@@ -125,3 +125,17 @@ fn codex_and_serena_are_found_in_their_usual_places() {
     sandbox.ok(&["show", "clang-knowledge"]);
     sandbox.run(&["show", "java-knowledge"]).exits(1);
 }
+
+#[test]
+fn an_import_says_when_its_rules_are_more_than_a_hook_can_bring() {
+    let sandbox = with_memory("");
+    let rule =
+        |number| format!("- Never do thing {number}, {}.\n", "for a long reason ".repeat(10));
+    sandbox.write("few/MEMORY.md", (0..5).map(rule).collect::<String>());
+    sandbox.write("many/MEMORY.md", (5..60).map(rule).collect::<String>());
+    sandbox
+        .ok(&["import", "few"])
+        .says("Still in every brief: 5 rules")
+        .never_says("its end is cut");
+    sandbox.ok(&["import", "many"]).says("its end is cut");
+}

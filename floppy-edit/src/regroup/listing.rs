@@ -8,6 +8,7 @@ use floppy_model::{INDEX_FILE, Memory, Note, Plan, RelPath, Splice, dir_and_pare
 
 use super::{Folder, is_within};
 use crate::repairs::rebased_part;
+use crate::route::index_of;
 use crate::rules::rule_of;
 use crate::shelves::{folder_title, last_name};
 use crate::slug::{is_same, title_of};
@@ -63,6 +64,10 @@ impl<'a> Listing<'a> {
         let entries = self.entries_to(note);
         let own = entries.iter().find(|(index, _)| index.path().dir() == self.home(note));
         own.or(entries.first()).copied()
+    }
+
+    pub(super) fn has_index(&self, dir: &str) -> bool {
+        index_of(self.memory, dir).is_some()
     }
 
     /// The pointer to the index of the folder `dir`.

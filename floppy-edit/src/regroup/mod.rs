@@ -88,19 +88,7 @@ impl Editor<'_> {
                 editor.dissolve_index(old, heir)?;
             }
             editor.drop_emptied_headings(&tree)?;
-            let mut labels: BTreeMap<&str, Folder> = BTreeMap::new();
-            let gaining = moved.values().flat_map(|to| dir_and_parents(to.dir()));
-            for dir in gaining.filter(|dir| index_of(&memory, dir).is_none()) {
-                labels.entry(dir).or_default();
-            }
-            for (old, new) in &renamed {
-                labels.insert(new, listing.label_after_renaming(old, new));
-            }
-            for (dir, folder) in dirs.iter().zip(folders) {
-                let label = labels.entry(dir).or_default();
-                label.title = folder.title.clone().or(label.title.take());
-                label.line = folder.line.clone().or(label.line.take());
-            }
+            let labels = labels(&listing, &moved, &renamed, dirs.iter().zip(folders));
             // A half's line may name its groups, so those come first.
             for (dir, label) in labels.iter().rev().filter(|(dir, _)| !dir.is_empty()) {
                 editor.label_folder(dir, label.title.as_deref(), label.line.as_deref())?;
@@ -196,6 +184,29 @@ impl Editor<'_> {
         self.point(pointers)?;
         Ok(renamed)
     }
+}
+
+/// The folders whose pointers must be written, each with the title and line that it is to get, if any.
+fn labels<'a>(
+    listing: &Listing,
+    moved: &BTreeMap<RelPath, RelPath>,
+    renamed: &BTreeMap<String, String>,
+    asked: impl Iterator<Item = (&'a String, &'a Folder)>,
+) -> BTreeMap<String, Folder> {
+    let mut labels: BTreeMap<String, Folder> = BTreeMap::new();
+    let gaining = moved.values().flat_map(|to| dir_and_parents(to.dir()));
+    for dir in gaining.filter(|dir| !listing.has_index(dir)) {
+        labels.entry(dir.to_owned()).or_default();
+    }
+    for (old, new) in renamed {
+        labels.insert(new.clone(), listing.label_after_renaming(old, new));
+    }
+    for (dir, folder) in asked {
+        let label = labels.entry(dir.clone()).or_default();
+        label.title = folder.title.clone().or(label.title.take());
+        label.line = folder.line.clone().or(label.line.take());
+    }
+    labels
 }
 
 /// Whether the folder `dir` is `outer`, or lies in it.

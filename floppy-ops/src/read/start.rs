@@ -13,6 +13,9 @@ use crate::pending::Inbox;
 use crate::session::untrusted_notice;
 use crate::{Failure, Outcome, Session};
 
+/// The most of a brief that a hook gives the agent.
+pub const HOOK_BYTES: usize = 9000;
+
 /// The whole brief. It works whatever is broken in the memory.
 pub fn start(session: &Session) -> Result<Brief, Failure> {
     start_within(session, None)

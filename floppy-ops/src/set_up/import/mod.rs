@@ -46,11 +46,14 @@ pub struct Imported {
     review: Option<String>,
     waiting: usize,
     linked: Vec<String>,
+    /// The size of the router afterwards.
+    #[serde(skip)]
+    router_bytes: usize,
 }
 
 impl Imported {
     fn new(format: Format, summary: Summary) -> Self {
-        Self { format, summary, review: None, waiting: 0, linked: Vec::new() }
+        Self { format, summary, review: None, waiting: 0, linked: Vec::new(), router_bytes: 0 }
     }
 }
 
@@ -142,7 +145,8 @@ fn write_notes(
     let mut imported = session.edit(&format!("import {}", source.format()), |_, editor| {
         let summary = floppy_import::import(editor, source, &options)?;
         quota = Quota::of(editor.memory()).unwrap_or_default();
-        Ok(Imported::new(source.format(), summary))
+        let router_bytes = editor.memory().router().map_or(0, |router| router.as_str().len());
+        Ok(Imported { router_bytes, ..Imported::new(source.format(), summary) })
     })?;
     session.settle(&imported.written, &Vec::from_iter(source.facts().iter().map(Item::id_of_fact)));
     // The summary has counted the long notes that the import allows.

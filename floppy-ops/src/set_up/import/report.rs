@@ -3,10 +3,11 @@
 use std::fmt;
 
 use floppy_import::Summary;
-use floppy_model::{clip, count};
+use floppy_model::{Thousands, clip, count};
 
 use super::Imported;
 use crate::outcome::write_lines;
+use crate::read::start::HOOK_BYTES;
 use crate::shell_word;
 
 impl fmt::Display for Imported {
@@ -50,6 +51,15 @@ impl fmt::Display for Imported {
             )?;
         }
         write_loading(f, &self.summary)?;
+        // The status and the git lines come first in a brief, and take about a tenth of it.
+        if !self.summary.rules.is_empty() && self.router_bytes > HOOK_BYTES * 9 / 10 {
+            writeln!(
+                f,
+                "The router has {}, and a hook's brief only {}, so its end is cut unless the host loads it by itself, as Claude Code does after `floppy link`. Take out the rules that need not always load.",
+                count(self.router_bytes, "byte"),
+                Thousands(HOOK_BYTES)
+            )?;
+        }
         if let copied @ [_, ..] = &self.summary.attachments[..] {
             writeln!(f, "{} copied, as notes link to them.", count(copied.len(), "attachment"))?;
         }
