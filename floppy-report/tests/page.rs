@@ -42,6 +42,8 @@ fn no_finding_names_a_private_note_whose_slug_has_a_space() {
 }
 
 proptest! {
+    #![proptest_config(floppy_testing::seeded(256))]
+
     #[test]
     fn the_pieces_of_a_body_are_its_text(
         text in r"x(\[\[b\]\]|\]\(b\.md\)|<a href='b\.md'>|</a>|[\[\]!|#`\n bé𝄞]){0,30}"

@@ -45,6 +45,18 @@ fn an_edited_plan_is_one_operation_that_undo_takes_back() {
 }
 
 #[test]
+fn a_cut_line_is_named_by_its_folder_however_the_plan_spells_that() {
+    let sandbox = with_memory("");
+    let line = "long ".repeat(50);
+    let plan =
+        format!("[[half]]\nname = \"Release Days\"\nline = \"{line}\"\nnotes = [\"deploys\"]\n");
+    sandbox.write("plan.toml", plan);
+    sandbox
+        .ok(&["index", "regroup", "--apply", "plan.toml"])
+        .says("`floppy edit release-days/ -d TEXT`");
+}
+
+#[test]
 fn mv_takes_many_notes_and_still_renames_one() {
     let sandbox = with_loose_notes();
     sandbox.ok(&["mv", "billing-0", "billing-2", "billing-4", "money/"]).says("3 notes filed anew");

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::Folder;
-use crate::Whereabouts;
 
 const GUIDE: &str = "\
 # Edit this plan, then run `floppy index regroup --apply` with it.
@@ -80,9 +79,7 @@ pub fn read_regrouping(memory: &Memory, text: &Text) -> Result<Vec<Folder>, Regr
     let mut folders = Vec::new();
     for entry in file.half {
         let name = entry.name.get_ref().trim();
-        let is_usable =
-            Whereabouts::new(None, Some(name.to_owned())).path(memory, None, "note").is_ok();
-        if name.is_empty() || !is_usable {
+        if name.is_empty() || Folder::new(name, Vec::new()).dir(memory).is_err() {
             let message =
                 format!("`{name}` cannot be a half or a group; write HALF, HALF/GROUP or root");
             return Err(fault(entry.name.span().start, message));

@@ -40,6 +40,12 @@ impl Folder {
     pub fn new(name: &str, notes: Vec<RelPath>) -> Self {
         Self { name: name.to_owned(), notes, ..Self::default() }
     }
+
+    /// The folder that its name stands for in `memory`, such as `vacuum-line` for "Vacuum Line".
+    pub fn dir(&self, memory: &Memory) -> Result<String, EditError> {
+        let inside = Whereabouts::new(None, Some(self.name.clone())).path(memory, None, "note")?;
+        Ok(inside.dir().to_owned())
+    }
 }
 
 /// What a regrouping did.
@@ -66,9 +72,7 @@ impl Editor<'_> {
         let mut dirs = Vec::new();
         let mut moved = BTreeMap::new();
         for folder in folders {
-            let dir =
-                Whereabouts::new(None, Some(folder.name.clone())).path(&memory, None, "note")?;
-            let dir = dir.dir().to_owned();
+            let dir = folder.dir(&memory)?;
             for path in &folder.notes {
                 let note = self.note(path)?;
                 if note.scope().is_corpus() && listing.home(path) != dir {

@@ -92,22 +92,19 @@ impl Regrouped {
     /// The account of `done`, which carried `folders` out and left `memory`.
     pub(crate) fn new(done: floppy_edit::Regrouped, folders: &[Folder], memory: &Memory) -> Self {
         let tree = Tree::new(memory);
-        let is_cut = |folder: &&Folder| {
-            let index = tree.index_of(&folder.name).map(|index| index.path());
-            let mut entries =
-                tree.index_of(parent_dir(&folder.name)).into_iter().flat_map(|it| it.entries());
-            let hook = entries.find(|entry| entry.target() == index).map(|entry| entry.hook());
-            folder
-                .line
-                .as_ref()
-                .zip(hook)
-                .is_some_and(|(line, hook)| hook.ends_with('…') && !line.ends_with('…'))
+        let dir_if_cut = |folder: &Folder| {
+            let line = folder.line.as_ref()?;
+            let dir = folder.dir(memory).ok()?;
+            let index = tree.index_of(&dir)?.path();
+            let above = tree.index_of(parent_dir(&dir))?;
+            let hook = above.entries().find(|entry| entry.target() == Some(index))?.hook();
+            (hook.ends_with('…') && !line.ends_with('…')).then_some(dir)
         };
         Self {
             moved: done.moved,
             rules: done.rules_kept.into_iter().map(|rule| rule.text).collect(),
             rules_left_out: done.rules_left_out.into_iter().map(|rule| rule.text).collect(),
-            lines_cut: folders.iter().filter(is_cut).map(|folder| folder.name.clone()).collect(),
+            lines_cut: folders.iter().filter_map(dir_if_cut).collect(),
         }
     }
 }
@@ -179,7 +176,8 @@ impl fmt::Display for Regrouped {
         for half in &self.lines_cut {
             writeln!(
                 f,
-                "The line of {half} was cut to fit; give a shorter one with `floppy edit {half}/ -d TEXT`."
+                "The line of {half} was cut to fit; give a shorter one with `floppy edit {} -d TEXT`.",
+                shell_word(&format!("{half}/"))
             )?;
         }
         Ok(())
