@@ -7,7 +7,7 @@ use floppy_text::{mask_secrets, printable};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Folder;
+use super::{Folder, dir_named};
 
 const GUIDE: &str = "\
 # Edit this plan, then run `floppy index regroup --apply` with it.
@@ -79,7 +79,7 @@ pub fn read_regrouping(memory: &Memory, text: &Text) -> Result<Vec<Folder>, Regr
     let mut folders = Vec::new();
     for entry in file.half {
         let name = entry.name.get_ref().trim();
-        if name.is_empty() || Folder::new(name, Vec::new()).dir(memory).is_err() {
+        if name.is_empty() || dir_named(memory, name).is_err() {
             let message =
                 format!("`{name}` cannot be a half or a group; write HALF, HALF/GROUP or root");
             return Err(fault(entry.name.span().start, message));

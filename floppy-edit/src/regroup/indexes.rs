@@ -15,13 +15,14 @@ impl Editor<'_> {
     /// Gives the folder `dir` a pointer in the index above it, with this title and line.
     ///
     /// What is not given stays. A folder that had no line gets one from its entries' titles.
+    /// Tells whether `line` was cut to fit.
     pub(super) fn label_folder(
         &mut self,
         dir: &str,
         title: Option<&str>,
         line: Option<&str>,
-    ) -> Result<(), EditError> {
-        let Some(document) = self.index_document(dir) else { return Ok(()) };
+    ) -> Result<bool, EditError> {
+        let Some(document) = self.index_document(dir) else { return Ok(false) };
         let memory = self.memory();
         let index = Index::new(memory, &document);
         let tree = Tree::new(memory);
@@ -46,6 +47,8 @@ impl Editor<'_> {
             }
         };
 
+        let new = pointer.line(parent_dir(dir), self.line_max());
+        let mut is_cut = new.ends_with('…') && line.is_some_and(|line| !line.ends_with('…'));
         let mut is_listed = false;
         for above in tree.listing(index.path()) {
             let text = above.document().as_str();
@@ -58,15 +61,19 @@ impl Editor<'_> {
                 is_listed = true;
                 let is_as_asked = entry.title() == new_title
                     && line.is_none_or(|line| [line, &escape(line)].contains(&entry.hook()));
-                if !is_as_asked {
-                    let new = pointer.line(parent_dir(dir), self.line_max());
-                    splices.push(Splice::new(entry.line(), new));
+                if is_as_asked {
+                    is_cut = false;
+                } else {
+                    splices.push(Splice::new(entry.line(), new.clone()));
                 }
             }
             step.write(above.path(), Some(above.document().text()), &splice(text, splices));
         }
         self.apply(step)?;
-        if is_listed { Ok(()) } else { self.point(vec![pointer]) }
+        if !is_listed {
+            self.point(vec![pointer])?;
+        }
+        Ok(is_cut)
     }
 
     /// Removes the index of the emptied folder `dir`. Its prose and the links to it go to that of `heir`.

@@ -40,12 +40,6 @@ impl Folder {
     pub fn new(name: &str, notes: Vec<RelPath>) -> Self {
         Self { name: name.to_owned(), notes, ..Self::default() }
     }
-
-    /// The folder that its name stands for in `memory`, such as `vacuum-line` for "Vacuum Line".
-    pub fn dir(&self, memory: &Memory) -> Result<String, EditError> {
-        let inside = Whereabouts::new(None, Some(self.name.clone())).path(memory, None, "note")?;
-        Ok(inside.dir().to_owned())
-    }
 }
 
 /// What a regrouping did.
@@ -58,6 +52,8 @@ pub struct Regrouped {
     pub rules_kept: Vec<StandingRule>,
     /// Those for which it had no room, and which no longer load.
     pub rules_left_out: Vec<StandingRule>,
+    /// The folders whose lines were cut to fit.
+    pub lines_cut: Vec<String>,
 }
 
 impl Editor<'_> {
@@ -72,7 +68,7 @@ impl Editor<'_> {
         let mut dirs = Vec::new();
         let mut moved = BTreeMap::new();
         for folder in folders {
-            let dir = folder.dir(&memory)?;
+            let dir = dir_named(&memory, &folder.name)?;
             for path in &folder.notes {
                 let note = self.note(path)?;
                 if note.scope().is_corpus() && listing.home(path) != dir {
@@ -93,16 +89,20 @@ impl Editor<'_> {
             }
             editor.drop_emptied_headings(&tree)?;
             let labels = labels(&listing, &moved, &renamed, dirs.iter().zip(folders));
+            let mut cut = BTreeSet::new();
             // A half's line may name its groups, so those come first.
             for (dir, label) in labels.iter().rev().filter(|(dir, _)| !dir.is_empty()) {
-                editor.label_folder(dir, label.title.as_deref(), label.line.as_deref())?;
+                if editor.label_folder(dir, label.title.as_deref(), label.line.as_deref())? {
+                    cut.insert(dir);
+                }
             }
+            let lines_cut = dirs.iter().filter(|dir| cut.contains(dir)).cloned().collect();
             editor.follow_half_caps(&renamed)?;
             editor.split_overfilled(&mut moved)?;
             let rules_left_out = editor.keep_rules(rules.clone())?;
             let mut rules_kept = rules;
             rules_kept.retain(|rule| !rules_left_out.contains(rule));
-            Ok(Regrouped { moved, rules_kept, rules_left_out })
+            Ok(Regrouped { moved, rules_kept, rules_left_out, lines_cut })
         })
     }
 
@@ -188,6 +188,12 @@ impl Editor<'_> {
         self.point(pointers)?;
         Ok(renamed)
     }
+}
+
+/// The folder that `name` stands for, such as `vacuum-line` for "Vacuum Line".
+fn dir_named(memory: &Memory, name: &str) -> Result<String, EditError> {
+    let inside = Whereabouts::new(None, Some(name.to_owned())).path(memory, None, "note")?;
+    Ok(inside.dir().to_owned())
 }
 
 /// The folders whose pointers must be written, each with the title and line that it is to get, if any.

@@ -5,8 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use floppy_edit::{Editor, Folder, propose_regrouping, read_regrouping, write_regrouping};
-use floppy_index::Tree;
-use floppy_model::{Memory, RelPath, Text, clip, count, parent_dir};
+use floppy_model::{Memory, RelPath, Text, clip, count};
 use serde::Serialize;
 
 use crate::halves::require_half;
@@ -88,23 +87,13 @@ pub struct Regrouped {
     lines_cut: Vec<String>,
 }
 
-impl Regrouped {
-    /// The account of `done`, which carried `folders` out and left `memory`.
-    pub(crate) fn new(done: floppy_edit::Regrouped, folders: &[Folder], memory: &Memory) -> Self {
-        let tree = Tree::new(memory);
-        let dir_if_cut = |folder: &Folder| {
-            let line = folder.line.as_ref()?;
-            let dir = folder.dir(memory).ok()?;
-            let index = tree.index_of(&dir)?.path();
-            let above = tree.index_of(parent_dir(&dir))?;
-            let hook = above.entries().find(|entry| entry.target() == Some(index))?.hook();
-            (hook.ends_with('…') && !line.ends_with('…')).then_some(dir)
-        };
+impl From<floppy_edit::Regrouped> for Regrouped {
+    fn from(done: floppy_edit::Regrouped) -> Self {
         Self {
             moved: done.moved,
             rules: done.rules_kept.into_iter().map(|rule| rule.text).collect(),
             rules_left_out: done.rules_left_out.into_iter().map(|rule| rule.text).collect(),
-            lines_cut: folders.iter().filter_map(dir_if_cut).collect(),
+            lines_cut: done.lines_cut,
         }
     }
 }
@@ -117,8 +106,7 @@ pub fn apply(session: &Session, file: &Path) -> Result<Edited<Regrouped>, Failur
             let message = format!("{}, {error}", file.display());
             Failure::usage(message, "correct that line; nothing was changed").caused_by(error)
         })?;
-        let done = editor.regroup(&folders)?;
-        Ok(Regrouped::new(done, &folders, editor.memory()))
+        Ok(editor.regroup(&folders)?.into())
     })
 }
 

@@ -117,7 +117,7 @@ fn move_half(
         let attachments = attachments(site, editor.memory(), half)?;
         let done = editor.move_folder(half, &to)?;
         follow_with_attachments(editor, half, &done, attachments)?;
-        Ok(Regrouped::new(done, &[], editor.memory()))
+        Ok(done.into())
     })
 }
 
@@ -186,8 +186,7 @@ fn move_notes(
         if let (None, Some(half)) = (&destination.scope, &destination.half)
             && paths.iter().all(is_corpus)
         {
-            let done = editor.regroup(&[Folder::new(half, paths)])?;
-            return Ok(Regrouped::new(done, &[], editor.memory()));
+            return Ok(editor.regroup(&[Folder::new(half, paths)])?.into());
         }
         let mut done = floppy_edit::Regrouped::default();
         for old in paths {
@@ -198,7 +197,7 @@ fn move_notes(
         if done.moved.iter().any(|(old, new)| is_private(new) && !is_private(old)) {
             session.notice("if they were ever committed, git's history still has their text");
         }
-        Ok(Regrouped::new(done, &[], editor.memory()))
+        Ok(done.into())
     })
 }
 
@@ -224,11 +223,7 @@ pub fn describe(
     refuse_secrets(texts.iter().map(|text| text.as_str()))?;
     let mut folder = Folder::new(half, Vec::new());
     (folder.title, folder.line) = (title, line);
-    session.edit(&format!("edit {half}/"), |_, editor| {
-        let folders = [folder];
-        let done = editor.regroup(&folders)?;
-        Ok(Regrouped::new(done, &folders, editor.memory()))
-    })
+    session.edit(&format!("edit {half}/"), |_, editor| Ok(editor.regroup(&[folder])?.into()))
 }
 
 /// The notes that the sections of one have become.
