@@ -5,7 +5,7 @@ use floppy_model::Unreadable;
 use floppy_repo::{CiteError, Error, NameError};
 use floppy_report::PartError;
 
-use crate::{Failure, FailureKind as Kind};
+use crate::{Failure, FailureKind as Kind, shell_word};
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -166,18 +166,21 @@ impl From<EditError> for Failure {
 
 fn edit_hint(error: &EditError) -> String {
     let hint = match error {
-        EditError::Occupied(path) => {
-            &format!("pick another slug, or change that note with `floppy edit {}`", path.stem())
-        }
-        EditError::Duplicate(path) => {
-            &format!("nothing needs saving; to rename or move it, use `floppy mv {}`", path.stem())
-        }
+        EditError::Occupied(path) => &format!(
+            "pick another slug, or change that note with `floppy edit {}`",
+            shell_word(path.stem())
+        ),
+        EditError::Duplicate(path) => &format!(
+            "nothing needs saving; to rename or move it, use `floppy mv {}`",
+            shell_word(path.stem())
+        ),
         EditError::NoMatch(path) => {
-            &format!("copy the text exactly from `floppy show {}`", path.stem())
+            &format!("copy the text exactly from `floppy show {}`", shell_word(path.stem()))
         }
-        EditError::Private(path) => {
-            &format!("if it may be shared, first run `floppy mv {} --scope project`", path.stem())
-        }
+        EditError::Private(path) => &format!(
+            "if it may be shared, first run `floppy mv {} --scope project`",
+            shell_word(path.stem())
+        ),
         EditError::BadSlug(_) => {
             "give a few words, such as `staging-port`; `--half` names a folder"
         }

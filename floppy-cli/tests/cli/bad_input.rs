@@ -251,3 +251,19 @@ fn with_no_memory_each_command_that_needs_one_says_so_on_stderr() {
         run.complains("floppy init");
     }
 }
+
+#[test]
+fn a_suggested_command_quotes_the_names_in_it() {
+    let name = "old port; false";
+    let sandbox = with_memory(&format!("=== {name}.md +\n"));
+    sandbox.write("my db.rs", "port = 5433\n").ok(&["edit", name, "--cite", "my db.rs"]);
+    let show = "`floppy show 'old port; false'`";
+    sandbox.run(&["edit", name, "--replace", "absent", "x"]).exits(1).complains(show);
+    sandbox.run(&["edit", name, "--append", "x", "--if-rev", "00000000"]).exits(1).complains(show);
+    std::fs::remove_file(sandbox.dir.join("my db.rs")).unwrap();
+    sandbox.ok(&["show", name]).says("`floppy verify 'old port; false'`");
+    sandbox
+        .run(&["verify", name, "--confirm"])
+        .exits(1)
+        .complains("`floppy edit 'old port; false' --uncite 'my db.rs'`");
+}

@@ -10,7 +10,7 @@ use floppy_repo::{NameError, Named, Site};
 use floppy_report::{Excerpt, OutlineEntry, Part};
 use serde::Serialize;
 
-use crate::{Failure, Outcome, Session};
+use crate::{Failure, Outcome, Session, shell_word};
 
 /// Whether a read is written to the heat log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,7 +174,8 @@ fn cautions(site: &Site, note: &Note, drifted: &[(&Citation, Drift)]) -> Vec<Str
             Drift::Gone => format!("the cited file {} is gone", citation.path()),
             _ => format!("{} has changed since it was cited", citation.place()),
         };
-        cautions.push(format!("drifted, as {reason}; see `floppy verify {}`", note.slug()));
+        cautions
+            .push(format!("drifted, as {reason}; see `floppy verify {}`", shell_word(note.slug())));
     }
     cautions
 }

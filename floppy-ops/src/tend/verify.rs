@@ -9,7 +9,7 @@ use floppy_repo::{CheckedCitation, CitationState, DeletedPaths, Site};
 use floppy_text::mask_secrets;
 use serde::Serialize;
 
-use crate::{Failure, Outcome, Session, Written};
+use crate::{Failure, Outcome, Session, Written, shell_word};
 
 const DIFF_LINES_MAX: usize = 60;
 
@@ -82,7 +82,9 @@ impl Checked {
                 return Err(Failure::refused(
                     format!("{slug} cites {cites}, which cannot be found, so nothing was renewed"),
                     format!(
-                        "run `floppy edit {slug} --uncite {cites}`, with `--cite` for where the code is now"
+                        "run `floppy edit {} --uncite {}`, with `--cite` for where the code is now",
+                        shell_word(slug),
+                        shell_word(cites)
                     ),
                 ));
             };

@@ -10,7 +10,7 @@ use floppy_repo::{Error, Site};
 use serde::Serialize;
 
 use crate::transaction::refuse_secrets;
-use crate::{Attributes, Edited, Failure, FailureKind, Session};
+use crate::{Attributes, Edited, Failure, FailureKind, Session, shell_word};
 
 /// The note that a write leaves, if any.
 #[derive(Debug, Default, Serialize)]
@@ -52,7 +52,7 @@ impl Target<'_> {
         {
             let path = note.path();
             let message = format!("`{path}` has changed since rev {rev}, so nothing was written");
-            let hint = format!("read it again with `floppy show {}`", note.slug());
+            let hint = format!("read it again with `floppy show {}`", shell_word(note.slug()));
             return Err(Failure::new(FailureKind::Conflict, message, hint));
         }
         Ok(note)
