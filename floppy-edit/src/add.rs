@@ -1,11 +1,12 @@
 //! A new note and its pointer.
 
+use floppy_index::NewPointer;
 use floppy_model::{
     Date, Document, File, Frontmatter, NewNote, Note, Plan, RelPath, Role, one_line,
 };
 
 use crate::body::with_body;
-use crate::route::{route, titled};
+use crate::route::{pointer_for, route, titled};
 use crate::slug::{is_same, title_of};
 use crate::titles::{has_other_title, spells_out, with_title};
 use crate::{EditError, Editor, Fields, Slug, Whereabouts};
@@ -98,9 +99,29 @@ impl Editor<'_> {
         }
         let mut step = Plan::new();
         step.write(&path, None, note.as_str());
-        step.then(route(memory, vec![titled(&note, &draft.title)], self.line_max())?);
-        self.apply(step)?;
+        self.file_with(step, titled(&note, &draft.title))?;
         Ok(path)
+    }
+
+    /// Adds a note of another version of this memory, byte for byte, so that the two merge cleanly.
+    pub fn add_copy(&mut self, note: &Note) -> Result<(), EditError> {
+        match self.name_clash(note.path(), None) {
+            Some(file) if file.note().is_some_and(|own| own.as_str() == note.as_str()) => Ok(()),
+            Some(file) => Err(EditError::Occupied(file.path().clone())),
+            None => {
+                let mut step = Plan::new();
+                step.change(note.path().into(), None, Some(note.text().to_bytes()));
+                self.file_with(step, pointer_for(note))
+            }
+        }
+    }
+
+    /// Applies the `step` that creates a note, together with its pointer if notes get one.
+    fn file_with(&mut self, mut step: Plan, pointer: NewPointer) -> Result<(), EditError> {
+        if self.files_notes {
+            step.then(route(self.memory(), vec![pointer], self.line_max())?);
+        }
+        self.apply(step)
     }
 
     /// The note that `draft` gives under the name `slug`.

@@ -14,6 +14,7 @@ use crate::slug::is_same;
 pub struct Editor<'a> {
     memory: Cow<'a, Memory>,
     plan: Plan,
+    pub(crate) files_notes: bool,
     pub(crate) statuses: Vec<(Location, Text)>,
     pub(crate) dropped_fields: BTreeMap<RelPath, Vec<String>>,
 }
@@ -24,6 +25,7 @@ impl<'a> Editor<'a> {
         Self {
             memory: Cow::Borrowed(memory),
             plan: Plan::new(),
+            files_notes: true,
             statuses: Vec::new(),
             dropped_fields: BTreeMap::new(),
         }
@@ -33,6 +35,11 @@ impl<'a> Editor<'a> {
     pub fn with_status(mut self, location: Location, text: Text) -> Self {
         self.statuses.push((location, text));
         self
+    }
+
+    /// The same, giving no pointer to a note that has none, so that a new note changes no index.
+    pub fn leaving_notes_unfiled(self) -> Self {
+        Self { files_notes: false, ..self }
     }
 
     /// The memory as the plan leaves it.

@@ -110,7 +110,7 @@ impl Editor<'_> {
             let mut lacking = Vec::new();
             for orphan in Tree::new(editor.memory()).orphans() {
                 if let Some(carried) = pointers.remove(orphan.path()) {
-                    lacking.push(carried.unwrap_or_else(|| pointer_for(orphan)));
+                    lacking.extend(carried.or(editor.files_notes.then(|| pointer_for(orphan))));
                 }
             }
             editor.point(lacking)

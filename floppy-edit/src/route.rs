@@ -112,7 +112,12 @@ impl Editor<'_> {
     /// Adds `pointer` unless some index already leads to its target.
     pub(crate) fn ensure_pointer(&mut self, pointer: NewPointer) -> Result<(), EditError> {
         let is_listed = Tree::new(self.memory()).listing(pointer.target()).next().is_some();
-        if is_listed { Ok(()) } else { self.point(vec![pointer]) }
+        if is_listed { Ok(()) } else { self.file(vec![pointer]) }
+    }
+
+    /// Adds the first pointers to some notes, unless notes are left unfiled.
+    pub(crate) fn file(&mut self, pointers: Vec<NewPointer>) -> Result<(), EditError> {
+        if self.files_notes { self.point(pointers) } else { Ok(()) }
     }
 
     /// Removes the index of `dir`, and the pointer to it, if a heading is all that the folder holds.

@@ -78,7 +78,7 @@ impl Editor<'_> {
         self.all_or_none(|editor| {
             editor.apply(step)?;
             editor.follow_headings(path, &parts)?;
-            editor.point(pointers)
+            editor.file(pointers)
         })?;
         Ok(parts.iter().map(|part| part.path().clone()).collect())
     }

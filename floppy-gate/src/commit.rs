@@ -81,7 +81,7 @@ impl Gate<'_> {
     /// something, and the one on disk only for errors and only if it differs.
     pub fn judge(&self, commit: &ProposedCommit) -> Verdict {
         // Drift never stops a commit, and reading the cited code is slow.
-        let is_gated = |rule: &str| rule != "drifted-note";
+        let is_gated = |rule: &str| !matches!(rule, "drifted-note" | "renamed-citation");
         let layout = commit.after.memory.layout();
         let found = self.lint(commit.after, is_gated);
         let brought = self.without_those_of(commit.before, &found);
@@ -129,7 +129,8 @@ impl Gate<'_> {
     }
 }
 
-fn illegal_raises(before: &Memory, after: &Memory) -> Vec<Raise> {
+/// The raises in `quota.lock` from `before` to `after` that the ratchet's rule does not allow.
+pub fn illegal_raises(before: &Memory, after: &Memory) -> Vec<Raise> {
     let old = before.document(QUOTA_FILE).map_or("", Document::as_str);
     let new = after.document(QUOTA_FILE).map_or("", Document::as_str);
     if old == new {

@@ -69,8 +69,13 @@ impl<'a> Gate<'a> {
 
     /// The findings of `after` that `before` does not have.
     pub fn compare(&self, before: Version, after: Version) -> Comparison {
+        self.compare_with(self, before, after)
+    }
+
+    /// As [`Gate::compare`], where `before` has the surroundings of `earlier`, such as the code of its day.
+    pub fn compare_with(&self, earlier: &Gate, before: Version, after: Version) -> Comparison {
         let found = self.lint(after, |_| true);
-        let brought = self.without_those_of(before, &found);
+        let brought = earlier.without_those_of(before, &found);
         Comparison { earlier: found.diagnostics().len() - brought.diagnostics().len(), brought }
     }
 

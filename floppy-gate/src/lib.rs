@@ -28,7 +28,7 @@ mod shared_index;
 mod status;
 mod write;
 
-pub use commit::{ProposedCommit, Ruling, Verdict};
+pub use commit::{ProposedCommit, Ruling, Verdict, illegal_raises};
 pub use compare::{Comparison, Gate, Version, with_files_outside_git};
 pub use shared_index::{ChangedFile, IndexDrafts};
 pub use status::journal_without_status;

@@ -8,7 +8,7 @@ use floppy_index::Tree;
 use floppy_model::{
     Citation, Date, Drift, File, Link, Location, Memory, RelPath, Text, Unreadable,
 };
-use floppy_quota::{Quota, Usage};
+use floppy_quota::{Quota, Raise, Usage};
 
 type Ask<Answer> = Box<dyn Fn(&RelPath) -> Answer + Send + Sync>;
 
@@ -44,7 +44,11 @@ pub struct Surroundings {
     statuses: Option<Vec<(Location, Result<Text, Unreadable>)>>,
     in_project: Option<Ask<bool>>,
     code: Option<Ask<Code>>,
+    earlier_code: Option<Ask<Code>>,
+    renames: Option<Ask<Option<RelPath>>>,
     exposures: Vec<Exposed>,
+    illegal_raises: Vec<Raise>,
+    files_notes: bool,
     focus: Option<BTreeSet<RelPath>>,
 }
 
@@ -84,6 +88,32 @@ impl Surroundings {
     /// With a reader for the project's files that notes cite.
     pub fn with_code(self, read: impl Fn(&RelPath) -> Code + Send + Sync + 'static) -> Self {
         Self { code: Some(Box::new(read)), ..self }
+    }
+
+    /// With a reader for those files as they were before a change, so that drift is shown in the change.
+    pub fn with_earlier_code(
+        self,
+        read: impl Fn(&RelPath) -> Code + Send + Sync + 'static,
+    ) -> Self {
+        Self { earlier_code: Some(Box::new(read)), ..self }
+    }
+
+    /// With a way to find the new path of a cited file that is gone.
+    pub fn with_renames(
+        self,
+        find: impl Fn(&RelPath) -> Option<RelPath> + Send + Sync + 'static,
+    ) -> Self {
+        Self { renames: Some(Box::new(find)), ..self }
+    }
+
+    /// With the raises in `quota.lock` that a change makes against the ratchet's rule.
+    pub fn with_illegal_raises(self, illegal_raises: Vec<Raise>) -> Self {
+        Self { illegal_raises, ..self }
+    }
+
+    /// Taking a note with no pointer for an orphan, even where notes from branches may wait for one.
+    pub fn filing_notes(self) -> Self {
+        Self { files_notes: true, ..self }
     }
 
     /// With a test for whether the project has a file, for links that leave the memory.
@@ -200,6 +230,36 @@ impl<'a> Context<'a> {
     /// A file of the project, by its path from the top.
     pub fn code(&self, path: &RelPath) -> Code {
         self.surroundings.code.as_ref().map_or(Code::Unknown, |read| read(path))
+    }
+
+    pub(crate) fn has_project_file(&self, path: &RelPath) -> Option<bool> {
+        self.surroundings.in_project.as_ref().map(|exists| exists(path))
+    }
+
+    /// A cited file by the path that it has now, which is another one if it was renamed.
+    pub(crate) fn cited_code(&self, path: &RelPath) -> (RelPath, Code) {
+        let code = self.code(path);
+        if code == Code::Gone
+            && let Some(renamed) = self.surroundings.renames.as_ref().and_then(|find| find(path))
+        {
+            let code = self.code(&renamed);
+            return (renamed, code);
+        }
+        (path.clone(), code)
+    }
+
+    /// A file of the project before the change that is being checked, if one is.
+    pub(crate) fn earlier_code(&self, path: &RelPath) -> Code {
+        self.surroundings.earlier_code.as_ref().map_or(Code::Unknown, |read| read(path))
+    }
+
+    pub(crate) fn illegal_raises(&self) -> &[Raise] {
+        &self.surroundings.illegal_raises
+    }
+
+    /// Whether a note may be without a pointer for now.
+    pub(crate) fn lets_notes_wait(&self) -> bool {
+        self.memory.config().leaves_branch_notes_unfiled() && !self.surroundings.files_notes
     }
 
     pub(crate) fn config_text(&self) -> Option<&Text> {

@@ -150,8 +150,8 @@ impl Linter {
     }
 
     fn grade(&self, rule: &dyn Rule, layout: &Layout, found: Finding) -> Option<Diagnostic> {
-        let Finding { location, excerpt, message, help, command, mild, measure } = found;
-        let severity = match self.level(rule, layout, location.as_ref()) {
+        let Finding { location, excerpt, message, help, command, mild, measure, subject } = found;
+        let severity = match self.level(rule, layout, subject.as_ref().or(location.as_ref())) {
             Level::Off => return None,
             Level::Error if !mild => Severity::Error,
             _ => Severity::Warning,

@@ -18,6 +18,8 @@ pub struct Finding {
     pub(crate) command: Option<String>,
     pub(crate) mild: bool,
     pub(crate) measure: Option<(String, usize)>,
+    /// The file whose path decides its level, if that is not the one that it is shown in.
+    pub(crate) subject: Option<Location>,
 }
 
 impl Finding {
@@ -37,6 +39,12 @@ impl Finding {
     /// then keeps it only if that has grown.
     pub fn measuring(&mut self, subject: &str, used: usize) -> &mut Self {
         self.measure = Some((subject.to_owned(), used));
+        self
+    }
+
+    /// Gives it the level that is set for a note, although it is shown in another file.
+    pub(crate) fn about(&mut self, note: &Document) -> &mut Self {
+        self.subject = Some(note.path().into());
         self
     }
 
@@ -125,6 +133,7 @@ impl Report {
             command: None,
             mild: false,
             measure: None,
+            subject: None,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! `.floppy/config`.
 
-use crate::{Doubt, Problem, Settings, config_keys, doubts};
+use crate::{Doubt, Problem, Setting, Settings, config_keys, doubts};
 
 const NUMBERS: [&str; 3] = ["index_chars_max", "note_stale_days", "statuses_now_chars_max"];
 
@@ -8,6 +8,8 @@ const NUMBERS: [&str; 3] = ["index_chars_max", "note_stale_days", "statuses_now_
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Config {
     settings: Settings,
+    /// The values that take the place of the file's.
+    overrides: Vec<Setting>,
     doubts: Vec<Doubt>,
 }
 
@@ -25,7 +27,14 @@ impl Config {
     pub fn parse(text: &str) -> Self {
         let settings = Settings::parse(text);
         let doubts = doubts::find(text, &settings);
-        Self { settings, doubts }
+        Self { settings, overrides: Vec::new(), doubts }
+    }
+
+    /// The same with `value` in place of what the file says for `key`. An empty one unsets the key.
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        self.overrides.retain(|setting| setting.key != key);
+        self.overrides.push(Setting { key: key.to_owned(), value: value.to_owned(), span: 0..0 });
+        self
     }
 
     /// The unknown keys and values, and the lines that are no settings.
@@ -40,7 +49,7 @@ impl Config {
 
     /// The value of any key, unless it is absent or empty.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.settings.filled(key).map(|setting| setting.value.as_str())
+        self.filled(key).map(|setting| setting.value.as_str())
     }
 
     /// The memory folder: absolute, or relative to the project.
@@ -114,19 +123,30 @@ impl Config {
         self.list("statuses_regress_marks", &[])
     }
 
+    /// Whether a note that is added on a branch waits for its pointer until it is on the default one.
+    pub fn leaves_branch_notes_unfiled(&self) -> bool {
+        self.get("branch_notes") == Some("unfiled")
+    }
+
     /// Whether `key` has a line, even with an empty value.
-    pub(crate) fn has_line(&self, key: &str) -> bool {
-        self.settings.get(key).is_some()
+    pub fn has_line(&self, key: &str) -> bool {
+        self.setting(key).is_some()
+    }
+
+    fn setting(&self, key: &str) -> Option<&Setting> {
+        self.overrides.iter().find(|setting| setting.key == key).or(self.settings.get(key))
+    }
+
+    fn filled(&self, key: &str) -> Option<&Setting> {
+        self.setting(key).filter(|setting| !setting.value.is_empty())
     }
 
     fn number(&self, key: &str, default: usize) -> usize {
-        self.settings.get(key).and_then(|setting| setting.number().ok()).unwrap_or(default)
+        self.setting(key).and_then(|setting| setting.number().ok()).unwrap_or(default)
     }
 
     fn list<'a>(&'a self, key: &str, default: &[&'a str]) -> Vec<&'a str> {
-        self.settings
-            .filled(key)
-            .map_or_else(|| default.to_vec(), |setting| setting.items().collect())
+        self.filled(key).map_or_else(|| default.to_vec(), |setting| setting.items().collect())
     }
 
     /// An empty value switches one side off, so it does not fall back.
@@ -168,7 +188,13 @@ mod tests {
 
     #[test]
     fn other_unknown_lines_are_named_and_stop_nothing() {
-        for text in ["memory_repo=x", "note_stale_day=3", "hooks_off=promt", "some words"] {
+        for text in [
+            "memory_repo=x",
+            "note_stale_day=3",
+            "hooks_off=promt",
+            "branch_notes=on",
+            "some words",
+        ] {
             let config = Config::parse(text);
             assert!(config.syncs(), "{text}");
             assert_eq!(config.doubts().len(), 1, "{text}");

@@ -24,6 +24,8 @@ pub(crate) const KEYS: &[&str] = &[
     "watched_files",
     "commit_push",
     "hooks_off",
+    "branch_notes",
+    "default_branch",
 ];
 
 pub(crate) const HOOKS: &[&str] =

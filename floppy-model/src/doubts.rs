@@ -122,6 +122,10 @@ fn unknown_value(settings: &Settings, key: &str, value: &str, span: Range<usize>
             format!("`commit_push` is `{shown}`"),
             "write `auto` or `never`, with no quotes and no comment on the line".to_owned(),
         ),
+        "branch_notes" if !matches!(value, "filed" | "unfiled") => (
+            format!("`branch_notes` is `{shown}`"),
+            "write `filed` or `unfiled`, with no quotes and no comment on the line".to_owned(),
+        ),
         // Git would take the quotes or the comment as part of the name.
         _ if GOVERNING_KEYS.contains(&key)
             && (value.starts_with(['"', '\'']) || value.contains(" #")) =>

@@ -49,7 +49,12 @@ impl Layout {
 
     /// Any folder of notes. It has no scopes and no required fields.
     pub fn plain() -> Self {
-        Self { config: Config::default(), plain: true, status_files: Vec::new() }
+        Self::plain_with(Config::default())
+    }
+
+    /// As [`Layout::plain`], with settings other than the defaults.
+    pub fn plain_with(config: Config) -> Self {
+        Self { config, plain: true, status_files: Vec::new() }
     }
 
     /// Whether this is a plain folder.

@@ -90,6 +90,11 @@ impl Scope {
         self.audience == Audience::Private
     }
 
+    /// Whether it is private and about any project, so that its notes are in all of its owner's memories.
+    pub fn is_common_private(&self) -> bool {
+        self.is_private() && self.subject == Subject::Common
+    }
+
     /// Whether its notes are true for a reader at `place`.
     pub fn holds_at(&self, place: &Place) -> bool {
         match &self.validity {

@@ -5,6 +5,7 @@ use floppy_model::{
     Citation, Date, DateError, Evidence, Memory, Note, NoteType, RelPath, Scope, ScopeName,
     Trigger, TriggerKind, clip, days_between, parse_date,
 };
+use floppy_repo::Site;
 
 use crate::transaction::refuse_secrets;
 use crate::{Failure, FailureKind, Session};
@@ -132,26 +133,38 @@ impl Attributes {
     /// `fields` for a change to `notes`, whose other citations stay.
     pub(crate) fn keeping_citations(
         &self,
+        site: &Site,
         mut fields: Fields,
         memory: &Memory,
         notes: &[RelPath],
     ) -> Result<Fields, Failure> {
-        let notes = notes.iter().filter_map(|path| memory.note(path.as_str()));
-        let mut old: Vec<&str> = notes.flat_map(|note| note.values("cites")).collect();
-        old.dedup();
+        if fields.cites.is_none() && self.uncite.is_empty() {
+            return Ok(fields);
+        }
+        let mut old: Vec<OldCitation> = Vec::new();
+        for note in notes.iter().filter_map(|path| memory.note(path.as_str())) {
+            old.extend(note.values("cites").into_iter().map(|it| OldCitation::new(site, note, it)));
+        }
+        old.dedup_by(|a, b| a.stored == b.stored);
+        let mut kept: Vec<&OldCitation> = old.iter().collect();
         for dropped in &self.uncite {
-            if Citation::revise_list(&old, &[], std::slice::from_ref(dropped)).len() == old.len() {
+            // `show` prints the lines as they are now, and `verify` those that were cited too.
+            let mut meant: Vec<_> = old.iter().filter(|it| is_met(&it.now, dropped)).collect();
+            if meant.is_empty() {
+                meant.extend(old.iter().filter(|it| is_met(it.stored, dropped)));
+            }
+            if meant.is_empty() {
                 let message = format!("the note does not cite `{dropped}`");
                 return Err(Failure::not_found(
                     message,
                     "`floppy verify NOTE` lists its citations",
                 ));
             }
+            kept.retain(|it| !meant.contains(it));
         }
-        if fields.cites.is_some() || !self.uncite.is_empty() {
-            let added = fields.cites.unwrap_or_default();
-            fields.cites = Some(Citation::revise_list(&old, &added, &self.uncite));
-        }
+        let added = fields.cites.unwrap_or_default();
+        kept.retain(|it| !added.iter().any(|new| is_met(&it.now, new)));
+        fields.cites = Some(kept.iter().map(|it| it.stored.to_owned()).chain(added).collect());
         Ok(fields)
     }
 
@@ -161,6 +174,25 @@ impl Attributes {
         let scope = self.scope.map(|name| scope(session, name)).transpose()?;
         Ok(Whereabouts::new(scope, self.half.clone()))
     }
+}
+
+/// One item of a note's `cites`, and where its code is now.
+#[derive(PartialEq)]
+struct OldCitation<'a> {
+    stored: &'a str,
+    now: String,
+}
+
+impl<'a> OldCitation<'a> {
+    fn new(site: &Site, note: &Note, stored: &'a str) -> Self {
+        let now = stored.parse().map(|citation| site.place_now(note.scope(), &citation));
+        Self { stored, now: now.unwrap_or_else(|_| stored.to_owned()) }
+    }
+}
+
+/// Whether `typed` names some of the code that `item` cites.
+fn is_met(item: &str, typed: &str) -> bool {
+    Citation::revise_list(&[item], &[], &[typed.to_owned()]).is_empty()
 }
 
 /// A glob may be for files that are yet to come, so this is no refusal.
@@ -180,7 +212,7 @@ fn scope(session: &Session, name: ScopeName) -> Result<Scope, Failure> {
     }
     let place = session.floppy_site(&format!("--scope {name}"))?.place();
     name.at(&place).ok_or_else(|| {
-        let hint = "set `workplace_key` in .floppy/config";
+        let hint = "set `workplace_key` in .floppy/config.local, or in your own config";
         Failure::new(FailureKind::Config, "this workplace has no name", hint)
     })
 }

@@ -7,7 +7,7 @@ use floppy_edit::Editor;
 use floppy_gate::{Gate, Version};
 use floppy_lint::{Diagnostic, Linter, Printer};
 use floppy_model::{Location, Memory, Note, Plan, QUOTA_FILE, Scope, clip, count};
-use floppy_repo::{Side, Site, Snapshot};
+use floppy_repo::{Site, Snapshot};
 use serde::{Serialize, Serializer};
 
 use crate::{Failure, Outcome, Refusal, Session, Written, shell_word};
@@ -61,6 +61,9 @@ impl Session {
         let transaction = self.begin()?;
         let before = transaction.snapshot();
         let mut editor = Editor::new(before.memory());
+        if site.leaves_notes_unfiled() {
+            editor = editor.leaving_notes_unfiled();
+        }
         for (location, text) in before.statuses() {
             if let Ok(text) = text {
                 editor = editor.with_status(location.clone(), text.clone());
@@ -114,13 +117,19 @@ impl Session {
         let created = plan.changes().filter(|change| change.before().is_none());
         let paths = created.filter_map(|change| change.location().in_memory());
         let scopes: Vec<Scope> = paths.map(|path| site.layout().scope(path)).collect();
-        if scopes.iter().any(Scope::is_private)
-            && let Ok(Some(store)) = site.store(Side::Private)
-            && !store.is_wired()
-        {
+        let is_of_project = |scope: &Scope| scope.is_private() && !scope.is_common_private();
+        if scopes.iter().any(is_of_project) && site.lacks_private_store() {
             self.notice(
                 "the private store is not set up here, so this stays on this machine: run `floppy workplace --migrate-local`",
             );
+        }
+        if scopes.iter().any(Scope::is_common_private) {
+            self.notice(if site.keeps_common_private_apart() {
+                "this goes to this project's private store, so only the projects that use it have it; `floppy workplace --migrate-local` can give all your projects one".to_owned()
+            } else {
+                let home = self.environment().common_private_dir();
+                format!("this holds in all your projects here, and is kept in {}", home.display())
+            });
         }
         if !scopes.iter().all(Scope::is_corpus) {
             site.plan_ignoring_unshared(plan)?;

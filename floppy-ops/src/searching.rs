@@ -46,8 +46,11 @@ impl Session {
         }
     }
 
-    /// Brings the vectors up to date if the session has written. The lock is free by then.
+    /// Records the memory's use, and brings its vectors up to date after a write. The lock is free by then.
     pub fn finish(&self) {
+        if self.has_used_a_memory() {
+            self.record_use();
+        }
         if !self.has_written() || !self.has_embedder() {
             return;
         }

@@ -199,6 +199,23 @@ impl Session {
         }
     }
 
+    /// Notes for `search --all-projects` that this memory is used, and hides personal settings from git.
+    pub fn record_use(&self) {
+        let Some(site) = self.workspace.get().map(Workspace::site) else { return };
+        // In a host's sandbox this fails each time, and nobody there can act on it.
+        if !self.dry_run
+            && let Err(error) = site.record_use().and(site.exclude_personal())
+        {
+            tracing::debug!(%error, "the use of this memory was not recorded");
+        }
+    }
+
+    /// Whether it has opened a memory. A folder that was only looked over, as by `lint --dir`, is none.
+    pub(crate) fn has_used_a_memory(&self) -> bool {
+        let site = self.workspace.get().map(Workspace::site);
+        site.is_some_and(|site| site.origin() != Origin::Folder || site.state_path().exists())
+    }
+
     /// A path for a file that a person or an agent fills in. Its folder is created, unless this is a dry run.
     pub(crate) fn draft_path(&self, name: &str) -> Result<PathBuf, Failure> {
         let site = self.site()?;

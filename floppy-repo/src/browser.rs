@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use floppy_model::{Location, RelPath, parent_dir};
+use floppy_model::{Location, RelPath, dir_and_parents, parent_dir};
 
 use crate::error::At;
 use crate::files::{is_hidden, read_bounded, real_path};
@@ -46,6 +46,8 @@ impl Site {
                 roots.push((scope.to_string(), real));
             }
         }
+        // Where the scope is linked to a store, the loop has found only that.
+        roots.extend(self.common_home.clone().map(|home| (self.common_private(), home)));
         let mut untrusted = BTreeSet::new();
         for (prefix, dir) in roots.iter().filter(|(_, dir)| dir.is_dir()) {
             untrusted.append(&mut self.ignored_below(prefix, dir)?);
@@ -59,7 +61,7 @@ impl Site {
             return Vec::new();
         }
         let private = self.config().private_dir();
-        let folders = [private, "common", "common/shared", &format!("common/{private}")];
+        let folders = [private, "common", "common/shared", &self.common_private()];
         folders.into_iter().filter_map(|folder| RelPath::new(folder).ok()).collect()
     }
 
@@ -100,7 +102,7 @@ impl Browser<'_> {
 
     /// Whether a folder is at `path`.
     pub fn is_folder(&self, path: &str) -> bool {
-        self.on_disk(path).is_dir()
+        !self.site.folders_of(path).is_empty() || !self.scopes_in(path).is_empty()
     }
 
     /// Whether the last part of `path` is a symlink.
@@ -124,9 +126,7 @@ impl Browser<'_> {
         let mut pending = vec![dir.to_owned()];
         while let Some(dir) = pending.pop() {
             let mut folders = self.scopes_in(&dir);
-            let on_disk = self.on_disk(&dir);
-            for entry in fs::read_dir(&on_disk).at("list", &on_disk)? {
-                let entry = entry.at("list", &on_disk)?;
+            for entry in self.entries_in(&dir)? {
                 let name = entry.file_name();
                 let Some(path) = RelPath::resolve(&dir, &name.to_string_lossy()) else { continue };
                 let metadata = entry.metadata().at("read", &entry.path())?;
@@ -144,6 +144,7 @@ impl Browser<'_> {
             found.folders.extend(folders);
         }
         found.files.sort();
+        found.files.dedup_by(|a, b| a.0 == b.0);
         found.folders.sort();
         found.passed_over.sort();
         Ok(found)
@@ -156,19 +157,31 @@ impl Browser<'_> {
         }
         let below = self.below(dir.as_str(), &[])?.folders;
         for folder in below.iter().rev().chain([dir]) {
-            let path = self.on_disk(folder.as_str());
-            if fs::read_dir(&path).at("list", &path)?.next().is_none() {
-                fs::remove_dir(&path).at("remove", &path)?;
+            for path in self.site.folders_of(folder.as_str()) {
+                if fs::read_dir(&path).at("list", &path)?.next().is_none() {
+                    fs::remove_dir(&path).at("remove", &path)?;
+                }
             }
         }
         Ok(())
     }
 
-    /// The scopes in the folder `dir` that are kept elsewhere.
+    fn entries_in(&self, dir: &str) -> Result<Vec<fs::DirEntry>, Error> {
+        let mut entries = Vec::new();
+        for folder in self.site.folders_of(dir) {
+            for entry in fs::read_dir(&folder).at("list", &folder)? {
+                entries.push(entry.at("list", &folder)?);
+            }
+        }
+        Ok(entries)
+    }
+
+    /// The folders in `dir` that are, or lead to, a scope which is kept elsewhere.
     fn scopes_in(&self, dir: &str) -> BTreeSet<RelPath> {
-        let here =
-            self.roots.iter().filter(|(scope, real)| parent_dir(scope) == dir && real.is_dir());
-        here.filter_map(|(scope, _)| RelPath::new(scope).ok()).collect()
+        let scopes = self.roots.iter().filter(|(_, real)| real.is_dir());
+        let folders = scopes.flat_map(|(scope, _)| dir_and_parents(scope));
+        let here = folders.filter(|folder| parent_dir(folder) == dir);
+        here.filter_map(|folder| RelPath::new(folder).ok()).collect()
     }
 
     fn on_disk(&self, path: &str) -> PathBuf {

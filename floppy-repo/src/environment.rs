@@ -126,6 +126,16 @@ impl Environment {
         Ok(moved)
     }
 
+    /// The file with the user's own settings for all projects.
+    pub fn user_config(&self) -> PathBuf {
+        self.config_home.join("floppy/config")
+    }
+
+    /// The folder with the user's common-private notes, which every floppy memory here includes.
+    pub fn common_private_dir(&self) -> PathBuf {
+        self.data_home.join("floppy/common-private")
+    }
+
     /// A path from a settings file, read from `base`. `~` and `$HOME` expand only as its first part.
     pub fn expand(&self, base: &Path, value: &str) -> PathBuf {
         match value.split_once('/').unwrap_or((value, "")) {

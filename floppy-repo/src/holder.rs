@@ -101,7 +101,8 @@ impl Holder {
 impl Site {
     /// The repositories that hold the memory and the project, in the order that they are committed.
     ///
-    /// A private or common scope is held only by the store that the config names for it.
+    /// A private or common scope is held only by the store that the config names for it, or that
+    /// the person has moved their common-private notes to.
     pub fn holders(&self) -> Vec<Holder> {
         let mut holders: Vec<Holder> = Vec::new();
         let mut hold = |holding: Holding, dir: &Path, prefix: Option<&str>| {
@@ -121,10 +122,11 @@ impl Site {
         let scopes = [
             ("common/shared".to_owned(), Side::Public, Holding::Store),
             (private.to_owned(), Side::Private, Holding::PrivateStore),
-            (format!("common/{private}"), Side::Private, Holding::PrivateStore),
+            (self.common_private(), Side::Private, Holding::PrivateStore),
         ];
         for (scope, side, holding) in scopes {
-            let (Ok(Some(store)), Ok(path)) = (self.store(side), RelPath::new(&scope)) else {
+            let (Ok(Some(store)), Ok(path)) = (self.store_in_use(side), RelPath::new(&scope))
+            else {
                 continue;
             };
             let real = real_path(&self.path_of(&Location::Memory(path)));
@@ -133,6 +135,9 @@ impl Site {
             {
                 hold(holding, &real, Some(&scope));
             }
+        }
+        if let Some(home) = self.common_home_in_store() {
+            hold(Holding::PrivateStore, home, Some(&self.common_private()));
         }
         if !self.layout.is_plain() {
             hold(Holding::Code, self.project.root(), None);

@@ -29,11 +29,14 @@
 //! A repository cannot make this crate read or write outside itself: see [`Site::untrusted`].
 
 mod absent;
+mod agreement;
 mod auto_memory;
+mod branches;
 mod browser;
 mod changes;
 mod cited;
 mod commit;
+mod common_home;
 mod driver;
 mod environment;
 mod error;
@@ -50,6 +53,7 @@ mod host_folder;
 mod host_link;
 mod host_setting;
 mod ignored;
+mod known;
 mod lint;
 mod locate;
 mod lock_owner;
@@ -62,6 +66,7 @@ mod probes;
 mod process;
 mod project;
 mod reach;
+mod renames;
 mod rival;
 mod rule_files;
 mod side;
@@ -78,6 +83,7 @@ mod workspace;
 mod wrap_lock;
 mod write;
 
+pub use branches::{BranchNote, Branches, FinishedStatus, Whence};
 pub use browser::{Browser, Subtree};
 pub use changes::{AGENTS_MARKER, Uncommitted, Watch};
 pub use cited::{CheckedCitation, CitationState, CiteError, DeletedPaths};
@@ -98,6 +104,7 @@ pub use holder::{Holder, Holding};
 pub use host_link::HostLink;
 pub use host_setting::HostSetting;
 pub use ignored::Ignored;
+pub use known::KnownMemories;
 pub use lint::lint_folder;
 pub use lock_owner::Owner;
 pub use lookup::{NameError, Named};

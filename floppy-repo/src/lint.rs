@@ -1,6 +1,7 @@
 //! Lints a memory on disk, as `floppy lint` does.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use floppy_lint::{Findings, Levels, Linter, Surroundings};
 use floppy_model::{Location, Memory, ROUTER_FILE, RelPath};
@@ -101,6 +102,8 @@ impl Site {
             }
             let project = self.project.clone();
             around = around.with_code(move |path| project.code(path));
+            let renames = Arc::clone(&self.renames);
+            around = around.with_renames(move |path| renames.new_path(path));
         }
         let project = self.project.clone();
         around.with_project(move |path| project.has(path))

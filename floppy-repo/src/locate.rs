@@ -7,6 +7,8 @@ use floppy_model::{Config, Layout, RelPath, Text};
 
 use crate::absent::read_tracked_text;
 use crate::files::real_path;
+use crate::personal::{Layered, PersonalFile, STORE_KEYS};
+use crate::renames::Renames;
 use crate::trust::Trust;
 use crate::{Claim, Environment, Error, Origin, Project, Site, auto_memory};
 
@@ -83,15 +85,21 @@ impl Site {
         if !real.is_dir() {
             return Err(Error::NotAFolder(dir.to_owned()));
         }
+        let project = Project::around(&environment.cwd);
+        let files = PersonalFile::all(environment, &[&project, &Project::around(&real)]);
+        let Layered { config, sources } = Layered::for_plain_folder(&files);
         Ok(Self {
             environment: environment.clone(),
-            project: Project::around(&environment.cwd),
+            renames: Renames::of(&project),
+            project,
             trust: Trust::new(environment, &real, vec![real.clone()], granting),
-            layout: Layout::plain(),
+            layout: Layout::plain_with(config),
             dir: real,
             origin,
             config_text: None,
+            personal_sources: sources,
             mounts: Vec::new(),
+            common_home: None,
             has_cloned_config: OnceLock::new(),
         })
     }
@@ -102,6 +110,30 @@ impl Site {
         granting: bool,
     ) -> Result<Self, Error> {
         let project = Project::around(&environment.cwd);
+        let files = PersonalFile::all(environment, &[&project]);
+        let configured = |kept| {
+            Self::configured_by(environment, &project, config_text.clone(), &files, kept, granting)
+        };
+        let site = configured(&[])?;
+        // A later choice for all projects must not cut this one off from the store that it uses.
+        if STORE_KEYS.iter().any(|key| site.is_set_for_all_projects(key))
+            && let Ok(as_before) = configured(&STORE_KEYS)
+            && as_before.uses_private_store()
+        {
+            return Ok(as_before);
+        }
+        Ok(site)
+    }
+
+    /// The floppy memory of `project`. The user's own config is not asked for the keys in `kept`.
+    fn configured_by(
+        environment: &Environment,
+        project: &Project,
+        config_text: Option<Text>,
+        files: &[PersonalFile],
+        kept: &[&str],
+        granting: bool,
+    ) -> Result<Self, Error> {
         let own = vec![project.root().to_owned(), project.main_root().to_owned()];
         let trust =
             Trust::new(environment, project.common_dir().unwrap_or(project.root()), own, granting);
@@ -111,21 +143,26 @@ impl Site {
             None if trust.allows_route(&named, &path) => read_tracked_text(path)?,
             given => given,
         };
-        let config = Config::parse(config_text.as_ref().map_or("", Text::as_str));
+        let committed = Config::parse(config_text.as_ref().map_or("", Text::as_str));
+        let Layered { config, sources } = Layered::new(committed, files, kept);
         check_names(&config)?;
-        let dir = memory_dir(environment, &project, &config, &trust);
+        let dir = memory_dir(environment, project, &config, &trust);
         let mut site = Self {
             environment: environment.clone(),
             layout: Layout::floppy(config),
             origin: Origin::Floppy,
+            personal_sources: sources,
             mounts: Vec::new(),
+            common_home: None,
             has_cloned_config: OnceLock::new(),
-            project,
+            renames: Renames::of(project),
+            project: project.clone(),
             trust,
             dir,
             config_text,
         };
         site.mounts = site.borrowed_scopes();
+        site.common_home = site.find_common_home();
         Ok(site)
     }
 

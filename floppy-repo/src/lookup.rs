@@ -172,6 +172,11 @@ impl Site {
         if paths.iter().any(holds_here) {
             paths.retain(holds_here);
         }
+        // A note for all of a person's projects must not hide one project's own.
+        let is_own = |path: &&RelPath| !self.layout.scope(path).is_common_private();
+        if paths.iter().any(is_own) {
+            paths.retain(is_own);
+        }
         if paths.len() > 1 {
             let paths = paths.into_iter().cloned().collect();
             return Err(NameError::Ambiguous { name: name.to_owned(), paths });

@@ -14,6 +14,8 @@ use crate::{Error, Store};
 pub struct LocalFiles {
     dir: PathBuf,
     paths: Vec<RelPath>,
+    /// Whether they are about any project.
+    are_common: bool,
 }
 
 /// What a migration does with one file.
@@ -31,12 +33,27 @@ impl LocalFiles {
     /// The regular files below `dir`. A symlink, which is how a wired store looks, has none.
     pub fn below(dir: &Path) -> Self {
         let paths = if dir.is_symlink() { Vec::new() } else { files_below(dir) };
-        Self { dir: dir.to_owned(), paths }
+        Self { dir: dir.to_owned(), paths, are_common: false }
+    }
+
+    /// As [`LocalFiles::below`], for files that go to the store's [common folder](Store::common_dir).
+    pub fn common_below(dir: &Path) -> Self {
+        Self { are_common: true, ..Self::below(dir) }
     }
 
     /// No file, for a folder that is not the project's to move.
     pub fn none(dir: &Path) -> Self {
-        Self { dir: dir.to_owned(), paths: Vec::new() }
+        Self { dir: dir.to_owned(), paths: Vec::new(), are_common: false }
+    }
+
+    /// The folder.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Whether they are about any project.
+    pub fn are_common(&self) -> bool {
+        self.are_common
     }
 
     /// Their paths below the folder, in order.
@@ -47,15 +64,23 @@ impl LocalFiles {
     /// The plan that moves them into `store`, and what it does with each of [`LocalFiles::paths`].
     pub fn plan_move(&self, store: &Store) -> Result<(Plan, Vec<Migrated>), Error> {
         let mut plan = Plan::new();
+        let outcomes = self.add_move(store, &mut plan)?;
+        Ok((plan, outcomes))
+    }
+
+    /// As [`LocalFiles::plan_move`], after the moves that `plan` has already.
+    pub fn add_move(&self, store: &Store, plan: &mut Plan) -> Result<Vec<Migrated>, Error> {
+        let target = if self.are_common { store.common_dir() } else { store.scope_dir() };
         let mut outcomes = Vec::new();
         for path in &self.paths {
             let from = self.dir.join(path.as_str());
-            let to = store.scope_dir().join(path.as_str());
+            let to = target.join(path.as_str());
             let bytes = fs::read(&from).at("read", &from)?;
-            let outcome = match fs::read(&to) {
-                Ok(there) if there == bytes => Migrated::Identical,
-                Ok(_) => Migrated::Conflict,
-                Err(_) => {
+            let planned = plan.get(&Location::Outside(to.clone())).and_then(|it| it.after());
+            let outcome = match planned.map(<[u8]>::to_vec).or_else(|| fs::read(&to).ok()) {
+                Some(there) if there == bytes => Migrated::Identical,
+                Some(_) => Migrated::Conflict,
+                None => {
                     plan.change(Location::Outside(to), None, Some(bytes.clone()));
                     Migrated::Moved
                 }
@@ -63,7 +88,7 @@ impl LocalFiles {
             plan.change(Location::Outside(from), Some(bytes), None);
             outcomes.push(outcome);
         }
-        Ok((plan, outcomes))
+        Ok(outcomes)
     }
 
     /// Removes the folder as far as it holds nothing, so that a link can take its place.

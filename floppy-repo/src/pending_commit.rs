@@ -9,7 +9,7 @@ use crate::error::At;
 use crate::files::{is_hidden, private_temp_dir};
 use crate::git::text_of;
 use crate::trees::{Delta, Edits, Scratch, TreeEntry};
-use crate::{Error, Git, Holder, Site, Snapshot, StatusFile, Uncommitted};
+use crate::{Error, Git, Holder, Site, Snapshot, Uncommitted};
 
 /// What a commit is prepared for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,14 +170,14 @@ impl Site {
         holder: &Holder,
         pending: &'p PendingCommit,
     ) -> BTreeMap<Location, Option<&'p TreeEntry>> {
-        let statuses = StatusFile::ALL.map(|which| self.status_location(which));
+        let statuses = self.status_locations();
         let mut changed = BTreeMap::new();
         for delta in &pending.deltas {
             let Ok(path) = RelPath::new(&delta.path) else { continue };
             let location = holder.location_of(&path);
             let is_linted = match location.in_memory() {
                 Some(path) => !is_hidden(path),
-                None => statuses.iter().flatten().any(|status| *status == location),
+                None => statuses.contains(&location),
             };
             if is_linted {
                 changed.insert(location, delta.after.as_ref());

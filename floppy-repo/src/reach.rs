@@ -22,6 +22,8 @@ impl Site {
         let real = real_path(&named);
         let is_allowed = match location {
             Location::Outside(_) => true,
+            // No repository can have put anything into the person's own folder.
+            _ if self.in_common_home(location).is_some_and(|(home, _)| is_in(&real, home)) => true,
             // A plain folder's trust knows only the folder, and not the project around it.
             Location::Project(_) if self.layout.is_plain() => {
                 real == named || self.is_project_file(&real) || self.trust.allows_path(&real)
@@ -54,7 +56,7 @@ impl Site {
     }
 
     /// Whether the config may have come with the clone. One that git does not track is the user's own.
-    fn has_cloned_config(&self) -> bool {
+    pub(crate) fn has_cloned_config(&self) -> bool {
         *self.has_cloned_config.get_or_init(|| {
             let Ok(git) = self.project.git() else { return false };
             !git.run(&["ls-files", "--", ":(top,icase).floppy"])
@@ -95,7 +97,8 @@ impl Site {
     ) -> Result<BTreeSet<RelPath>, Error> {
         let is_usual = match RelPath::new(prefix) {
             Ok(scope) => {
-                self.is_usual_scope(&scope) && self.mounts.iter().any(|(_, home)| home == dir)
+                let mut homes = self.mounts.iter().map(|(_, home)| home).chain(&self.common_home);
+                self.is_usual_scope(&scope) && homes.any(|home| home == dir)
             }
             Err(_) => self.has_usual_dir() || !self.dir_is_cloned(),
         };

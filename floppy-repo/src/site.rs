@@ -1,7 +1,8 @@
 //! A memory's place on disk.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use floppy_model::{
     Audience, Config, Layout, Location, Place, RelPath, Scope, Subject, Text, Unreadable, Validity,
@@ -12,6 +13,7 @@ use serde::Serialize;
 use crate::absent::{read_tracked_text, tracked_text_at};
 use crate::environment::key_of;
 use crate::files::{create_private_dir, real_path, text_at};
+use crate::renames::Renames;
 use crate::trust::Trust;
 use crate::{Claim, Environment, Error, Project, Side};
 
@@ -58,9 +60,14 @@ pub struct Site {
     pub(crate) dir: PathBuf,
     pub(crate) origin: Origin,
     pub(crate) config_text: Option<Text>,
+    /// The file of each value of the config that the person has set.
+    pub(crate) personal_sources: BTreeMap<&'static str, PathBuf>,
     /// Top-level folders of the memory that are kept elsewhere, with no link to them.
     pub(crate) mounts: Vec<(String, PathBuf)>,
+    /// The real folder of the person's common-private notes, unless a link in the memory leads there.
+    pub(crate) common_home: Option<PathBuf>,
     pub(crate) has_cloned_config: OnceLock<bool>,
+    pub(crate) renames: Arc<Renames>,
 }
 
 impl Site {
@@ -79,7 +86,7 @@ impl Site {
         &self.layout
     }
 
-    /// Its config; all defaults for a plain folder.
+    /// Its config, with the person's own settings laid over it.
     pub fn config(&self) -> &Config {
         self.layout.config()
     }
@@ -162,14 +169,23 @@ impl Site {
 
     /// A status file and its text, if it exists.
     pub fn status(&self, which: StatusFile) -> Option<(Location, Result<Text, Unreadable>)> {
-        let location = self.status_location(which)?;
-        tracked_text_at(&real_path(&self.path_of(&location))).map(|text| (location, text))
+        self.status_at(self.status_location(which)?)
+    }
+
+    /// Where the status files are or would be: the project's, the person's and this branch's.
+    pub fn status_locations(&self) -> Vec<Location> {
+        let usual = StatusFile::ALL.into_iter().filter_map(|which| self.status_location(which));
+        usual.chain(self.own_branch_status()).collect()
     }
 
     /// The status files that exist outside the memory folder, the project's first.
     pub fn statuses_outside(&self) -> Vec<(Location, Result<Text, Unreadable>)> {
-        let statuses = StatusFile::ALL.into_iter().filter_map(|which| self.status(which));
-        statuses.filter(|(location, _)| location.in_memory().is_none()).collect()
+        let outside = self.status_locations().into_iter().filter(|it| it.in_memory().is_none());
+        outside.filter_map(|location| self.status_at(location)).collect()
+    }
+
+    fn status_at(&self, location: Location) -> Option<(Location, Result<Text, Unreadable>)> {
+        tracked_text_at(&real_path(&self.path_of(&location))).map(|text| (location, text))
     }
 
     /// The text of any file, or `None` if it does not exist. One that is not checked out is read from git.
@@ -188,14 +204,17 @@ impl Site {
         let by_name = RelPath::below(&self.project.root().join(self.config().memory_dir()), path);
         let real = real_path(path);
         let private = self.config().private_dir();
-        let scopes = ["", private, "common/shared", &format!("common/{private}")].map(|scope| {
+        let scopes = ["", private, "common/shared", &self.common_private()].map(|scope| {
             let dir = RelPath::new(scope).map_or(self.dir.clone(), |scope| {
                 real_path(&self.path_of(&Location::Memory(scope)))
             });
             RelPath::resolve(scope, RelPath::below(&dir, &real)?.as_str())
         });
-        let in_memory =
-            by_name.filter(|_| !self.layout.is_plain()).or(scopes.into_iter().flatten().next());
+        let in_home = self.common_home.as_ref().and_then(|home| {
+            RelPath::resolve(&self.common_private(), RelPath::below(home, &real)?.as_str())
+        });
+        let by_place = scopes.into_iter().flatten().next().or(in_home);
+        let in_memory = by_name.filter(|_| !self.layout.is_plain()).or(by_place);
         let in_project = || {
             RelPath::below(self.project.root(), path)
                 .or_else(|| RelPath::below(self.project.root(), &real))
@@ -236,7 +255,7 @@ impl Site {
             }
             for side in [Side::Public, Side::Private] {
                 // Only the claims matter here, and they are made before any refusal.
-                self.store(side).ok();
+                self.store_in_use(side).ok();
             }
             self.status_script();
             self.host_links();
@@ -297,6 +316,11 @@ impl Site {
 
     /// The folder that a location counts from, and the rest of it.
     pub(crate) fn split<'a>(&'a self, location: &'a Location) -> (&'a Path, &'a str) {
+        self.in_common_home(location).unwrap_or_else(|| self.split_in_project(location))
+    }
+
+    /// As [`Site::split`], as if the person had no folder for all their projects.
+    pub(crate) fn split_in_project<'a>(&'a self, location: &'a Location) -> (&'a Path, &'a str) {
         match location {
             Location::Memory(path) => {
                 let mounted = self.mounts.iter().find_map(|(name, home)| {

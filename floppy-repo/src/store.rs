@@ -37,7 +37,23 @@ pub struct Wiring {
 
 impl Site {
     /// The store on one side, if the config gives its URL and the project's key.
+    ///
+    /// A private one may be somebody else's. [`Site::store_in_use`] gives only this person's.
     pub fn store(&self, side: Side) -> Result<Option<Store>, Error> {
+        let Some(store) = self.named_store(side) else { return Ok(None) };
+        if !self.trust.allows(Claim::Remote(store.url.clone())) {
+            return Err(Error::Untrusted(format!("the remote {}", store.url)));
+        }
+        let refused = [store.clone.clone(), store.views.join(&store.key)]
+            .map(|dir| (!self.trust.allows_path(&dir)).then_some(dir));
+        match refused.into_iter().flatten().next() {
+            Some(dir) => Err(Error::Untrusted(dir.display().to_string())),
+            None => Ok(Some(store)),
+        }
+    }
+
+    /// The store on one side, whether or not it is trusted.
+    pub(crate) fn named_store(&self, side: Side) -> Option<Store> {
         let config = self.config();
         let (url, key, clone, view_name) = match side {
             Side::Public => (
@@ -53,16 +69,13 @@ impl Site {
                 config.private_dir(),
             ),
         };
-        let (Some(url), Some(key)) = (url, key) else { return Ok(None) };
-        if !self.trust.allows(Claim::Remote(url.to_owned())) {
-            return Err(Error::Untrusted(format!("the remote {url}")));
-        }
+        let (url, key) = (url?, key?);
         let views = real_path(&views_dir(&self.environment, &self.project, config));
         let clone = clone.map_or_else(
             || derived_clone(&views, url),
             |dir| self.environment.expand(self.project.root(), dir),
         );
-        let store = Store {
+        Some(Store {
             side,
             url: url.to_owned(),
             key: key.to_owned(),
@@ -70,13 +83,7 @@ impl Site {
             views,
             view_name: view_name.to_owned(),
             environment: self.environment.clone(),
-        };
-        let refused = [store.clone.clone(), store.views.join(key)]
-            .map(|dir| (!self.trust.allows_path(&dir)).then_some(dir));
-        match refused.into_iter().flatten().next() {
-            Some(dir) => Err(Error::Untrusted(dir.display().to_string())),
-            None => Ok(Some(store)),
-        }
+        })
     }
 }
 
@@ -96,6 +103,11 @@ impl Store {
         self.clone.join(self.side.name()).join("projects").join(&self.key)
     }
 
+    /// The folder in the clone for the notes about any project.
+    pub fn common_dir(&self) -> PathBuf {
+        self.clone.join(self.side.name()).join("common")
+    }
+
     /// The link that leads to [`Store::scope_dir`].
     pub fn view(&self) -> PathBuf {
         self.views.join(&self.key).join(&self.view_name)
@@ -110,11 +122,20 @@ impl Store {
     pub fn wire(&self, site: &Site) -> Result<Wiring, Error> {
         let mut wiring = self.prepare(site.project.root())?;
         let memory = if self.side == Side::Public { self.scope_dir() } else { site.dir.clone() };
-        let common = self.clone.join(self.side.name()).join("common");
+        let common = self.common_dir();
         fs::create_dir_all(&common).at("create", &common)?;
         let mut links = vec![(memory.join("common").join(&self.view_name), common)];
         if self.side == Side::Private {
             links.push((memory.join(&self.view_name), self.view()));
+        }
+        let home = self.environment.common_private_dir();
+        // Once it is a link, the person's other projects have this store's common notes too.
+        if self.side == Side::Private && home.symlink_metadata().is_err() {
+            link_dir(&home, &self.common_dir())?;
+            let (home, common) = (home.display(), self.common_dir());
+            wiring
+                .done
+                .push(format!("linked {home} to {}, for all your projects", common.display()));
         }
         for (link, target) in links {
             if link_dir(&link, &target)? {

@@ -6,8 +6,15 @@ use std::path::Path;
 use crate::{Side, Site, StatusFile};
 
 /// The keys whose values are passed on as they are written.
-const VERBATIM: [&str; 5] =
-    ["public_repo", "private_repo", "project_key", "workplace_key", "statuses_regress_marks"];
+const VERBATIM: [&str; 7] = [
+    "public_repo",
+    "private_repo",
+    "project_key",
+    "workplace_key",
+    "statuses_regress_marks",
+    "hooks_off",
+    "default_branch",
+];
 
 impl Site {
     /// The `FLOPPY_*` variables that a status script receives.
@@ -15,7 +22,7 @@ impl Site {
         let config = self.config();
         let root = self.project.root();
         let shown = |path: &Path| path.display().to_string();
-        let clone_of = |side| match self.store(side) {
+        let clone_of = |side| match self.store_in_use(side) {
             Ok(Some(store)) => shown(store.clone_dir()),
             _ => String::new(),
         };
@@ -49,6 +56,7 @@ impl Site {
             ("watched_dirs", config.watched_dirs().join(",")),
             ("watched_files", config.watched_files().join(",")),
             ("commit_push", if config.syncs() { "auto" } else { "never" }.to_owned()),
+            ("branch_notes", config.get("branch_notes").unwrap_or("filed").to_owned()),
         ];
         let verbatim = VERBATIM.map(|key| (key, config.get(key).unwrap_or_default().to_owned()));
         let all = derived.into_iter().chain(verbatim);

@@ -28,5 +28,5 @@ mod verdict;
 pub use brief::{Brief, Section};
 pub use excerpt::{Excerpt, OutlineEntry, Part, PartError};
 pub use page::{Page, Sample};
-pub use sections::{attention, halves, pins};
+pub use sections::{attention, halves, pins, unfiled};
 pub use verdict::{Verdict, command_line};

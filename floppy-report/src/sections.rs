@@ -1,5 +1,6 @@
 //! The sections of the brief that floppy writes itself.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use floppy_lint::{Findings, Printer, Severity};
@@ -76,6 +77,23 @@ pub fn attention(findings: &Findings, notices: &[String]) -> Section {
     Section::new("attention", "Needs attention", &lines.join("\n"), "floppy lint")
 }
 
+/// The notes that no index lists yet, those with the latest evidence first.
+pub fn unfiled(mut notes: Vec<&Note>) -> Section {
+    const LISTED: usize = 20;
+    const COMMAND: &str = "floppy index";
+    notes.sort_by_key(|note| Reverse(note.as_of()));
+    let mut lines: Vec<String> =
+        notes.iter().take(LISTED).map(|note| format!("- {}", summary_line(note))).collect();
+    if notes.len() > LISTED {
+        lines.push(format!("- {} more: `{COMMAND}`", notes.len() - LISTED));
+    }
+    Section::new("unfiled", "Notes that no index lists yet", &lines.join("\n"), COMMAND)
+}
+
+fn summary_line(note: &Note) -> String {
+    format!("{}: {}", note.slug(), clip(&one_line(&mask_secrets(note.summary())), 120))
+}
+
 /// Each half with its size, then the notes of the scopes that have no index.
 pub fn halves(memory: &Memory, place: &Place) -> Section {
     const LISTED: usize = 12;
@@ -103,9 +121,7 @@ pub fn halves(memory: &Memory, place: &Place) -> Section {
     for (scope, notes) in scopes {
         lines.push(format!("- {scope} scope, which has no index: {}", count(notes.len(), "note")));
         let named = notes.iter().take(LISTED);
-        lines.extend(named.map(|note| {
-            format!("  - {}: {}", note.slug(), clip(&one_line(&mask_secrets(note.summary())), 120))
-        }));
+        lines.extend(named.map(|note| format!("  - {}", summary_line(note))));
         if notes.len() > LISTED {
             lines.push(format!(
                 "  - {} more: `floppy search --scope {scope}`",

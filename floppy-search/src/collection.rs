@@ -11,6 +11,7 @@ use floppy_repo::{Entry, Site};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::page::Page;
+use crate::query::{Facets, Filter};
 
 /// A list of files, in the order of their keys.
 #[derive(Debug)]
@@ -39,6 +40,8 @@ enum Source {
     Disk(Entry),
     Parsed(File),
     Status(Text),
+    /// A note from somewhere else, and its position among those.
+    Other(Box<Note>, usize),
 }
 
 impl Collection {
@@ -83,6 +86,18 @@ impl Collection {
         }
     }
 
+    /// Several of `notes` may have one path, so they are known by their positions.
+    pub(crate) fn add_others(&mut self, notes: impl IntoIterator<Item = Note>) {
+        for (position, note) in notes.into_iter().enumerate() {
+            self.items.push(Item {
+                key: Key::Outside(format!("//{position}"), note.path().into()),
+                stamp: Some(digest(note.as_str())),
+                source: Source::Other(Box::new(note), position),
+            });
+        }
+        self.items.sort_by(|a, b| a.key().cmp(b.key()));
+    }
+
     pub(crate) fn item(&self, key: &str) -> Option<&Item> {
         self.items
             .binary_search_by(|item| item.key().cmp(key))
@@ -115,6 +130,19 @@ impl Item {
         }
     }
 
+    /// Whether it meets the conditions of `filter` that need none of its text.
+    pub(crate) fn passes(&self, filter: &Filter, layout: &Layout, facets: Facets) -> bool {
+        filter.admits(layout, &self.location(), &self.scope(layout), facets)
+    }
+
+    fn scope(&self, layout: &Layout) -> Scope {
+        match (&self.source, &self.key) {
+            (Source::Other(note, _), _) => note.scope().clone(),
+            (_, Key::Inside(path)) => layout.scope(path),
+            (_, Key::Outside(..)) => Scope::default(),
+        }
+    }
+
     /// Its text as it is now, unless it cannot be read.
     pub(crate) fn read(&self, layout: &Layout) -> Option<Page> {
         let other = |path: RelPath, text: Text| {
@@ -127,6 +155,10 @@ impl Item {
         let file = match &self.source {
             Source::Disk(entry) => entry.read(layout),
             Source::Parsed(file) => file.clone(),
+            Source::Other(note, position) => {
+                let page = Page::new(self.location(), Note::clone(note), true);
+                return Some(Page { other: Some(*position), ..page });
+            }
             Source::Status(text) => {
                 return Some(other(
                     RelPath::new(self.key().rsplit(['/', '\\']).next()?).ok()?,

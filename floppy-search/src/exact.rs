@@ -43,7 +43,7 @@ pub(crate) fn list(collection: &Collection, filter: &Filter, limit: usize) -> Fo
 
 fn admitted(collection: &Collection, item: &Item, filter: &Filter) -> Option<Page> {
     let page = item.read(&collection.layout)?;
-    let passes = filter.admits(&collection.layout, &page.location, page.facets());
+    let passes = item.passes(filter, &collection.layout, page.facets());
     (passes && filter.admits_text(&page.note)).then_some(page)
 }
 

@@ -82,6 +82,9 @@ pub struct Hit {
     /// What else is known of how well it matches.
     #[serde(skip)]
     pub fit: Fit,
+    /// Its position among the [other notes](crate::Searcher::with_other_notes), if it is one of them.
+    #[serde(skip)]
+    pub other: Option<usize>,
 }
 
 const SNIPPET_CHARS: usize = 240;
@@ -116,7 +119,10 @@ impl Hit {
             note_type: note.note_type(),
             evidence: note.evidence(),
             as_of: note.as_of(),
-            scope: scope_of(layout, &page.location).name(),
+            scope: match page.other {
+                Some(_) => note.scope().name(),
+                None => scope_of(layout, &page.location).name(),
+            },
             superseded_by: note.superseded_by().map(str::to_owned),
             citations: note.citations(),
             snippet: format!(
@@ -128,6 +134,7 @@ impl Hit {
             coverage: 0.0,
             matched: 0,
             fit: Fit::default(),
+            other: page.other,
         }
     }
 }

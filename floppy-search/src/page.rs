@@ -33,7 +33,9 @@ const GIST_CHARS: usize = 600;
 pub(crate) struct Page {
     pub(crate) location: Location,
     pub(crate) note: Note,
-    is_note: bool,
+    pub(crate) is_note: bool,
+    /// Its position among the notes from somewhere else, if it is one.
+    pub(crate) other: Option<usize>,
 }
 
 /// A page's terms.
@@ -54,7 +56,7 @@ impl Page {
             }
             Cow::Borrowed(_) => note,
         };
-        Self { location, note, is_note }
+        Self { location, note, is_note, other: None }
     }
 
     pub(crate) fn facets(&self) -> Facets {

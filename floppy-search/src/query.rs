@@ -88,8 +88,13 @@ impl Filter {
         self.tags.iter().all(has_tag) && (!self.pinned || note.is_current_pin())
     }
 
-    pub(crate) fn admits(&self, layout: &Layout, location: &Location, facets: Facets) -> bool {
-        let scope = scope_of(layout, location);
+    pub(crate) fn admits(
+        &self,
+        layout: &Layout,
+        location: &Location,
+        scope: &Scope,
+        facets: Facets,
+    ) -> bool {
         let is_in = |half: &String| {
             let half = half.trim_matches('/');
             location

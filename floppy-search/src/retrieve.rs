@@ -202,7 +202,7 @@ impl<'a> Search<'a> {
             let (key, length, facets) = self.index.page(page)?;
             // Only a damaged index knows a page that the collection lacks.
             let item = self.collection.item(&key).ok_or(rusqlite::Error::InvalidQuery)?;
-            if self.query.filter.admits(&self.collection.layout, &item.location(), facets) {
+            if item.passes(&self.query.filter, &self.collection.layout, facets) {
                 admitted.push((item, length));
             }
         }

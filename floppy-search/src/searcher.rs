@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use floppy_model::{Location, Memory, Text};
+use floppy_model::{Location, Memory, Note, Text};
 use floppy_repo::{Entry, Site, Snapshot, Workspace};
 use rusqlite::{Connection, TransactionBehavior};
 
@@ -79,6 +79,12 @@ impl<'a> Searcher<'a> {
     pub fn with_status(mut self, location: Location, text: Text) -> Self {
         self.collection.add_status(location, text);
         self
+    }
+
+    /// Ranking these notes of other branches or memories among its own. The index is then kept in memory.
+    pub fn with_other_notes(mut self, notes: impl IntoIterator<Item = Note>) -> Self {
+        self.collection.add_others(notes);
+        Self { file: None, connection: None, meaning: None, ..self }
     }
 
     /// Calling `progress` with the files indexed or embedded so far and the number in all.

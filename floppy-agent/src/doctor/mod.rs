@@ -111,7 +111,7 @@ fn git(site: &Site, diagnosis: &mut Diagnosis) {
         diagnosis.note("git", State::Warning, message, &hint);
     }
     for (side, command) in [(Side::Public, "store"), (Side::Private, "workplace")] {
-        if let Ok(Some(store)) = site.store(side) {
+        if let Ok(Some(store)) = site.store_in_use(side) {
             let (state, verb) =
                 if store.is_wired() { (State::Ok, "is") } else { (State::Error, "is not") };
             diagnosis.note(

@@ -17,9 +17,7 @@ const OWED: &str = "brief owed";
 impl Hook<'_> {
     pub(super) fn at_start(&self, say: &dyn Fn(Vec<String>)) {
         say(vec!["The brief was not ready in time. `floppy start` prints it.".to_owned()]);
-        if let Err(error) = self.site.exclude_personal() {
-            tracing::warn!(%error, "the personal settings were not hidden from git");
-        }
+        self.session.record_use();
         // What a resumed transcript holds of compactions is past.
         self.was_compaction_recorded();
         let brief = self.brief();

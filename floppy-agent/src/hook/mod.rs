@@ -103,6 +103,7 @@ fn answer(
     let session = Session::new(environment, dir);
     let workspace = session.workspace()?;
     let site = workspace.site();
+    site.follow_renames_until(begun + call.limit / 3);
     let hook = Hook {
         call,
         dialect,

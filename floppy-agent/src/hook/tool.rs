@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use floppy_lint::Printer;
 use floppy_model::{Location, RelPath, Role, clip};
-use floppy_repo::StatusFile;
 
 use super::run::Run;
 use super::triggers::Subjects;
@@ -31,12 +30,15 @@ impl Hook<'_> {
         }
         self.record_use_of_notes(&files);
         let mut paths: Vec<&RelPath> = Vec::new();
+        let mut written = Vec::new();
         for file in &files {
             if let Location::Project(path) = &file.location {
                 paths.push(path);
+                written.extend(file.is_write.then_some(path));
             }
         }
-        let mut lines = self.lines_of_applying(&Subjects::new(paths, run.as_ref()));
+        let subjects = Subjects::new(paths, run.as_ref()).with_written(written);
+        let mut lines = self.lines_of_applying(&subjects);
         say(lines.clone());
         if let Some(run) = &run {
             let room = NOTES_MAX.saturating_sub(lines.len()).max(1);
@@ -80,8 +82,7 @@ impl Hook<'_> {
     /// Lint's findings in the notes, indexes and status file that were written. Only this reads the whole memory.
     fn findings_in_written(&self, files: &[TouchedFile]) -> Vec<String> {
         let is_linted = |location: &&Location| {
-            location.in_memory().is_some()
-                || self.site.status_location(StatusFile::Project).as_ref() == Some(location)
+            location.in_memory().is_some() || self.site.status_locations().contains(location)
         };
         let written = files.iter().filter(|file| file.is_write).map(|file| &file.location);
         let written: Vec<&Location> = written.filter(is_linted).collect();

@@ -1,7 +1,8 @@
 //! The notes whose triggers an event meets, and the notes that cite its files.
 
-use floppy_model::{Note, RelPath, Trigger, TriggerKind, clip, one_line};
-use floppy_repo::Wanted;
+use floppy_model::{Note, RelPath, Subject, Trigger, TriggerKind, clip, one_line};
+use floppy_ops::shell_word;
+use floppy_repo::{Site, Wanted};
 use floppy_search::Hit;
 
 use super::run::Run;
@@ -16,12 +17,16 @@ pub(super) struct Applying {
     pub(super) note: Note,
     pub(super) occasion: String,
     is_triggered: bool,
+    /// A file of the event in which the code that it cites has changed.
+    drifted_in: Option<RelPath>,
 }
 
 /// What the triggers of each kind are held against.
 #[derive(Default)]
 pub(super) struct Subjects<'a> {
     paths: Vec<&'a RelPath>,
+    /// Those of the paths that were written.
+    written: Vec<&'a RelPath>,
     command: String,
     output: String,
 }
@@ -29,7 +34,12 @@ pub(super) struct Subjects<'a> {
 impl<'a> Subjects<'a> {
     pub(super) fn new(paths: Vec<&'a RelPath>, run: Option<&Run>) -> Self {
         let Some(run) = run else { return Self { paths, ..Self::default() } };
-        Self { paths, command: Trigger::folded(&run.command), output: Trigger::folded(&run.output) }
+        let (command, output) = (Trigger::folded(&run.command), Trigger::folded(&run.output));
+        Self { paths, command, output, ..Self::default() }
+    }
+
+    pub(super) fn with_written(self, written: Vec<&'a RelPath>) -> Self {
+        Self { written, ..self }
     }
 
     fn wanted(&self) -> Vec<Wanted<'a>> {
@@ -59,15 +69,33 @@ impl<'a> Subjects<'a> {
         self.paths.iter().find(is_met).map(|path| path.to_string())
     }
 
-    fn cited_by(&self, note: &Note) -> Option<String> {
-        let citations = note.citations();
-        let cited = citations.iter().find(|citation| self.paths.contains(&citation.path()))?;
-        Some(cited.place().to_string())
+    /// What `note` cites in the event's files: its place as it is now, and a file in which it has changed.
+    fn cited_by(&self, site: &Site, note: &Note) -> (Option<String>, Option<RelPath>) {
+        let (mut place, mut drifted_in) = (None, None);
+        // A common note's path may be another project's, which only unchanged code can rule out.
+        let is_of_project = note.scope().subject == Subject::Project;
+        for citation in note.citations().iter().filter(|it| self.paths.contains(&it.path())) {
+            match site.citation_now(citation) {
+                Some(now) => place = place.or(Some(now.place())),
+                None if is_of_project => {
+                    place = place.or(Some(citation.path().to_string()));
+                    if drifted_in.is_none() || self.written.contains(&citation.path()) {
+                        drifted_in = Some(citation.path().clone());
+                    }
+                }
+                None => {}
+            }
+        }
+        (place, drifted_in.filter(|_| site.owns_citations(note.scope())))
+    }
+
+    fn has_outdated(&self, applying: &Applying) -> bool {
+        applying.drifted_in.as_ref().is_some_and(|path| self.written.contains(&path))
     }
 }
 
 impl Hook<'_> {
-    /// Those with a trigger come first.
+    /// Those that an edit may have made wrong come first, and then those with a trigger.
     pub(super) fn notes_applying(&self, subjects: &Subjects) -> Vec<Applying> {
         let wanted = subjects.wanted();
         let mut applying = Vec::new();
@@ -78,14 +106,15 @@ impl Hook<'_> {
         for note in self.workspace.notes_wanted(&wanted) {
             let triggered = subjects.meeting_trigger_of(&note);
             let is_triggered = triggered.is_some();
-            let Some(occasion) = triggered.or_else(|| subjects.cited_by(&note)) else { continue };
+            let (cited, drifted_in) = subjects.cited_by(self.site, &note);
+            let Some(occasion) = triggered.or(cited) else { continue };
             if note.is_in_force(&place) {
-                applying.push(Applying { note, occasion, is_triggered });
+                applying.push(Applying { note, occasion, is_triggered, drifted_in });
             } else {
                 tracing::debug!(note = %note.path(), "superseded, or not true on this machine");
             }
         }
-        applying.sort_by_key(|it| !it.is_triggered);
+        applying.sort_by_key(|it| (!subjects.has_outdated(it), !it.is_triggered));
         applying
     }
 
@@ -94,14 +123,32 @@ impl Hook<'_> {
         let mut lines = Vec::new();
         let mut waiting = Vec::new();
         let applying = self.notes_applying(subjects);
-        for Applying { note, occasion, is_triggered } in &applying {
-            if lines.len() < if *is_triggered { TRIGGERED_MAX } else { NOTES_MAX } {
-                let hit = Hit::of_note(self.site.layout(), note);
-                if self.is_news(&hit) {
-                    lines.push(format!("- On {occasion}: {}", self.line(hit)));
+        for applies in &applying {
+            let Applying { note, occasion, is_triggered, drifted_in } = applies;
+            // A note that was shown before is news again once its code has changed, but only once.
+            let drift_mark = format!("drifted {} {}", note.path(), note.rev());
+            let is_outdated = subjects.has_outdated(applies) && !self.marks.has(&drift_mark);
+            let is_asked_for = *is_triggered || is_outdated;
+            if lines.len() >= if is_asked_for { TRIGGERED_MAX } else { NOTES_MAX } {
+                if is_outdated || *is_triggered && !self.marks.has(note.path().as_str()) {
+                    waiting.push(note.slug());
                 }
-            } else if *is_triggered && !self.marks.has(note.path().as_str()) {
-                waiting.push(note.slug());
+                continue;
+            }
+            let hit = Hit::of_note(self.site.layout(), note);
+            let is_news = self.is_news(&hit);
+            if let Some(file) = drifted_in.as_ref().filter(|_| is_outdated) {
+                let confirm = format!("verify {} --confirm", shell_word(note.slug()));
+                lines.push(format!(
+                    "- May now be wrong, as its lines of {file} have changed (correct it, or run `{}`): {}",
+                    self.session.command(&confirm),
+                    self.line(hit)
+                ));
+            } else if is_news {
+                lines.push(format!("- On {occasion}: {}", self.line(hit)));
+            }
+            if drifted_in.is_some() && (is_outdated || is_news) {
+                self.marks.first(&drift_mark);
             }
         }
         if !waiting.is_empty() {

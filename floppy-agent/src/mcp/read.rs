@@ -37,6 +37,11 @@ pub(super) struct Search {
     /// Past sessions, if no note has it
     #[serde(default)]
     transcripts: bool,
+    /// Other branches' notes too
+    #[serde(default)]
+    branches: bool,
+    #[serde(default)]
+    all_projects: bool,
     /// Add linked notes
     #[serde(default)]
     expand: bool,
@@ -51,7 +56,6 @@ pub(super) struct Search {
     pinned: bool,
     /// Earliest as_of date
     since: Option<String>,
-    /// Latest
     until: Option<String>,
     /// Other machines' too
     #[serde(default)]
@@ -77,8 +81,13 @@ impl Search {
         query.filter.until = day("until", self.until.as_deref())?;
         query.filter.tags.extend(self.tag);
         query.filter.pinned = self.pinned;
-        let options =
-            search::Options { expand: self.expand, elsewhere: self.elsewhere, deep: self.deep };
+        let options = search::Options {
+            expand: self.expand,
+            elsewhere: self.elsewhere,
+            deep: self.deep,
+            branches: self.branches,
+            all_projects: self.all_projects,
+        };
         Ok(Reply::of(&search::search(session, query, options, |_, _| {})?))
     }
 }
@@ -89,7 +98,6 @@ pub(super) struct Read {
     notes: Vec<String>,
     /// Only this heading
     section: Option<String>,
-    /// Only the headings
     #[serde(default)]
     outline: bool,
     /// Its transcript lines

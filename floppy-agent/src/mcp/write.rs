@@ -3,10 +3,9 @@
 use floppy_edit::Revision;
 use floppy_model::{Evidence, NoteType, ScopeName};
 use floppy_ops::write::edit::{Links, Target};
-use floppy_ops::write::now::Change;
+use floppy_ops::write::now::{Change, Which};
 use floppy_ops::write::{add, edit, now};
 use floppy_ops::{Attributes, Failure, Session, Triggers, safe_text};
-use floppy_repo::StatusFile;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -158,7 +157,6 @@ fn require_rev(target: Target) -> Result<(), Failure> {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct MoveOrRemove {
-    /// A slug or path
     note: String,
     rev: Option<String>,
     /// Its new slug
@@ -189,13 +187,15 @@ impl MoveOrRemove {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Now {
     action: Option<Action>,
-    /// Its heading
     section: Option<String>,
     text: Option<Verbatim>,
     rev: Option<String>,
     /// This person's own file
     #[serde(default)]
     personal: bool,
+    /// This branch's own file
+    #[serde(default)]
+    branch: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -209,7 +209,7 @@ enum Action {
 
 impl Now {
     pub(super) fn run(self, session: &Session) -> Result<Reply, Failure> {
-        let which = if self.personal { StatusFile::Personal } else { StatusFile::Project };
+        let which = Which::of(self.personal, self.branch)?;
         // "None" is a fair text for a section such as Blockers, and a filler where no text is wanted.
         let wants_text =
             self.section.is_some() && !matches!(self.action, Some(Action::Read | Action::Remove));

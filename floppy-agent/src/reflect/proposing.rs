@@ -83,6 +83,10 @@ impl Checker<'_> {
             draft.whereabouts = Whereabouts::new(ScopeName::Private.at(&place), None);
         }
         let mut editor = Editor::new(self.memory);
+        // It may be approved on any branch.
+        if self.memory.config().leaves_branch_notes_unfiled() {
+            editor = editor.leaving_notes_unfiled();
+        }
         let path = editor.add(&draft).map_err(|error| error.to_string())?;
         let title = format!("add {}: {}", path.stem(), new.description);
         self.grounded(&title, &editor, &new.ground)

@@ -61,6 +61,9 @@ pub(crate) enum Plumbing {
         /// Move them
         #[arg(long, requires = "migrate_local")]
         apply: bool,
+        /// Use the private store that the committed config names; only for the person whose store it is
+        #[arg(long)]
+        agree: bool,
     },
     /// Make this memory Claude Code's auto-memory
     Link {
@@ -79,7 +82,7 @@ pub(crate) enum Plumbing {
         /// The file's path in the repository (%P)
         path: Option<String>,
     },
-    /// Print the settings in force
+    /// Print the settings in force, and where each came from
     Env,
 }
 
@@ -167,13 +170,13 @@ impl Plumbing {
                 let migration = if migrate { Migration::Apply } else { Migration::Refuse };
                 ui.show(store::store(session, migration))
             }
-            Self::Workplace { migrate_local, apply } => {
+            Self::Workplace { migrate_local, apply, agree } => {
                 let migration = match (migrate_local, apply) {
                     (false, _) => Migration::Refuse,
                     (true, false) => Migration::Preview,
                     (true, true) => Migration::Apply,
                 };
-                ui.show(store::workplace(session, migration))
+                ui.show(store::workplace(session, migration, agree))
             }
             Self::Link { check: true } => ui.show(link::check_link(session)),
             Self::Link { check: false } => ui.show(link::link(session)),

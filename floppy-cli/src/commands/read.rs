@@ -23,7 +23,7 @@ pub(crate) enum Read {
         #[arg(long, value_name = "BYTES")]
         budget: Option<usize>,
     },
-    /// Show where the work stands: git, the remote, the wiring and running builds
+    /// Show where the work stands: git, the remote, unmerged notes, the wiring and running builds
     Status {
         /// Also lint, the lock, the work trees and the last memory commits
         #[arg(long)]
@@ -69,9 +69,15 @@ pub(crate) struct SearchArgs {
     /// Search what was said in this project's past sessions, and not the notes
     #[arg(long, conflicts_with_all = [
         "regex", "deep", "expand", "half", "scope", "note_type", "evidence", "tags", "pinned",
-        "since", "until", "elsewhere", "at",
+        "since", "until", "elsewhere", "at", "branches", "all_projects",
     ])]
     transcripts: bool,
+    /// Also the notes that only other branches and work trees have
+    #[arg(long, conflicts_with_all = ["expand", "at"])]
+    branches: bool,
+    /// Also every other memory that you have used on this machine
+    #[arg(long, conflicts_with_all = ["expand", "at"])]
+    all_projects: bool,
     /// Add the notes that the hits are linked with
     #[arg(long)]
     expand: bool,
@@ -123,8 +129,13 @@ impl SearchArgs {
         query.filter.until = self.until;
         query.filter.tags = self.tags;
         query.filter.pinned = self.pinned;
-        let options =
-            search::Options { expand: self.expand, elsewhere: self.elsewhere, deep: self.deep };
+        let options = search::Options {
+            expand: self.expand,
+            elsewhere: self.elsewhere,
+            deep: self.deep,
+            branches: self.branches,
+            all_projects: self.all_projects,
+        };
         let progress = Progress::indexing();
         let searched =
             search::search(session, query, options, |done, all| progress.count(done, all));

@@ -3,10 +3,9 @@
 use floppy_agent::capture;
 use floppy_edit::Revision;
 use floppy_ops::write::edit::{Links, Target};
-use floppy_ops::write::now::Change;
+use floppy_ops::write::now::{Change, Which};
 use floppy_ops::write::{add, edit, halves, now, undo, wrap};
 use floppy_ops::{Attributes, Failure, Session};
-use floppy_repo::StatusFile;
 
 use super::values::{FieldArgs, PlaceArgs};
 use crate::input;
@@ -15,10 +14,13 @@ use crate::ui::{Finish, Ui};
 #[derive(clap::Subcommand)]
 pub(crate) enum Write {
     /// Save one fact as a note, with its pointer
-    #[command(mut_arg("description", |arg| arg.required(true)))]
+    #[command(mut_arg("description", |arg| arg.required_unless_present("from")))]
     Add {
         /// A slug, or a title in any language
         slug: String,
+        /// Bring the note here as it is on this branch, at this commit or in this work tree
+        #[arg(long, value_name = "BRANCH")]
+        from: Option<String>,
         #[command(flatten)]
         fields: FieldArgs,
     },
@@ -66,6 +68,9 @@ pub(crate) enum Write {
         /// The personal status file
         #[arg(long, global = true)]
         personal: bool,
+        /// This branch's own status file, which no other branch changes
+        #[arg(long, global = true)]
+        branch: bool,
     },
     /// List the moments in a transcript that may be worth a note
     Capture {
@@ -154,6 +159,8 @@ pub(crate) enum NowAction {
         /// Its heading
         section: String,
     },
+    /// Remove the status files of the branches that are merged or gone
+    Clear,
 }
 
 #[derive(clap::Args)]
@@ -168,9 +175,18 @@ pub(crate) struct SectionArgs {
 impl Write {
     pub(crate) fn run(self, session: &Session, ui: &Ui) -> Finish {
         match self {
-            Self::Add { slug, fields } => {
+            Self::Add { slug, from, fields } => {
                 let (body, attributes) = fields.read()?;
-                ui.show(add::add(session, &slug, &body.unwrap_or_default(), &attributes))
+                match from {
+                    None => {
+                        ui.show(add::add(session, &slug, &body.unwrap_or_default(), &attributes))
+                    }
+                    Some(_) if body.is_some() || attributes != Attributes::default() => {
+                        let hint = "bring it first, and then change it with `floppy edit`";
+                        Err(Failure::usage("`--from` brings a note as it is", hint))
+                    }
+                    Some(place) => ui.show(add::bring(session, &slug, &place)),
+                }
             }
             Self::Edit(args) => args.run(session, ui),
             Self::Mv { note, others, place } => {
@@ -191,18 +207,27 @@ impl Write {
                 let into = Target { name: &into, if_rev: if_rev.as_deref() };
                 ui.show(edit::merge(session, &notes, into, body.as_deref(), &attributes))
             }
-            Self::Now { action: None, personal } => {
-                ui.show(now::read(session, status_file(personal)))
-            }
-            Self::Now { action: Some(action), personal } => {
+            Self::Now { action, personal, branch } => {
+                let which = Which::of(personal, branch)?;
                 let (section, change) = match action {
-                    NowAction::Set(args) => (args.section, Change::Set(input::text(args.text)?)),
-                    NowAction::Append(args) => {
+                    None => return ui.show(now::read(session, which)),
+                    Some(NowAction::Clear) if personal => {
+                        let hint = "remove a section with `floppy now --personal rm SECTION`";
+                        return Err(Failure::usage(
+                            "`clear` is for the statuses of branches",
+                            hint,
+                        ));
+                    }
+                    Some(NowAction::Clear) => return ui.show(now::clear(session)),
+                    Some(NowAction::Set(args)) => {
+                        (args.section, Change::Set(input::text(args.text)?))
+                    }
+                    Some(NowAction::Append(args)) => {
                         (args.section, Change::Append(input::text(args.text)?))
                     }
-                    NowAction::Rm { section } => (section, Change::Remove),
+                    Some(NowAction::Rm { section }) => (section, Change::Remove),
                 };
-                ui.show(now::change(session, status_file(personal), &section, &change, None))
+                ui.show(now::change(session, which, &section, &change, None))
             }
             Self::Capture { transcript, done: true, .. } => {
                 ui.show(capture::mark_done(session, transcript.as_deref()))
@@ -215,10 +240,6 @@ impl Write {
             Self::Undo { id, .. } => ui.show(undo::undo(session, id.as_deref())),
         }
     }
-}
-
-fn status_file(personal: bool) -> StatusFile {
-    if personal { StatusFile::Personal } else { StatusFile::Project }
 }
 
 impl NoteArgs {

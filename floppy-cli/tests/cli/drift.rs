@@ -54,7 +54,7 @@ fn changed_code_marks_the_note_everywhere_until_it_is_confirmed() {
 fn a_renamed_file_is_followed_and_a_deleted_one_must_be_uncited() {
     let sandbox = with_citation();
     sandbox.git(&["mv", "src/db.rs", "src/store.rs"]);
-    sandbox.commit("Rename").ok(&["verify", "--confirm"]).says("now at src/store.rs:2-3");
+    sandbox.commit("Rename").ok(&["verify", "port", "--confirm"]).says("now at src/store.rs:2-3");
     sandbox.git(&["rm", "--quiet", "src/store.rs"]);
     sandbox.run(&["verify", "port", "--confirm"]).exits(1).complains("--uncite src/store.rs:2-3");
     sandbox.ok(&["edit", "port", "--uncite", "src/store.rs", "--cite", ".gitignore"]);

@@ -183,7 +183,9 @@ fn personal_settings_stay_out_of_git() {
     sandbox.commit("Start").write(".floppy/config.local", "hold_commands=on\n");
     sandbox.ok(&["edit", "disk", "--append", "Old ones first."]);
     sandbox.ok(&["wrap", "-m", "Remember"]);
-    assert_eq!(sandbox.git(&["status", "--short", "-uall"]).trim(), "?? .floppy/config.local");
+    assert_eq!(sandbox.git(&["ls-files", ".floppy"]), ".floppy/config");
+    assert_eq!(sandbox.git(&["status", "--short"]), "");
+    sandbox.write(".git/info/exclude", "");
     fire(&sandbox, "claude", "SessionStart", json!({}));
     assert_eq!(sandbox.git(&["status", "--short"]), "");
 }

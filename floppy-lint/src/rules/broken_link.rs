@@ -18,7 +18,8 @@ rule! {
     /// left alone.
     ///
     /// A dead link is only a warning if it is in an index, in frontmatter or in HTML, if it starts
-    /// with `/`, or if it names a project file.
+    /// with `/`, or if it names a project file. So is one in a common-private note, whose target may
+    /// be in another project.
     ///
     /// # How to fix
     /// Correct the name, or make the link plain text.
@@ -93,7 +94,11 @@ fn report_path(
     report
         .at(document, link.target_span(), format!("there is no file {}", quoted(link.target())))
         .help(help)
-        .mild_if(*missing == Destination::MissingOutside || is_uncertain(link));
+        .mild_if(
+            *missing == Destination::MissingOutside
+                || is_uncertain(link)
+                || is_in_all_projects(memory, document),
+        );
 }
 
 fn report_name(
@@ -111,7 +116,13 @@ fn report_name(
     report
         .at(document, link.span(), format!("no {noun} is named {}", quoted(link.target())))
         .help(help)
-        .mild_if(is_index || link.kind() == LinkKind::Relation);
+        .mild_if(
+            is_index || link.kind() == LinkKind::Relation || is_in_all_projects(memory, document),
+        );
+}
+
+fn is_in_all_projects(memory: &Memory, document: &Document) -> bool {
+    memory.layout().scope(document.path()).is_common_private()
 }
 
 /// Whether a link has double brackets and promises a file.
@@ -140,7 +151,7 @@ fn names_attachment(link: &Link) -> bool {
 
 fn fix(context: &Context, fixes: &mut Fixes) {
     let memory = context.memory();
-    for document in memory.documents() {
+    for document in memory.documents().filter(|it| !is_in_all_projects(memory, it)) {
         let path = document.path();
         let is_index = context.tree().index(path.as_str()).is_some();
         for link in document.links() {

@@ -12,7 +12,8 @@ rule! {
     ///
     /// # Why it matters
     /// A wikilink or a line of the heat log could mean either. Slugs that differ only in letter case
-    /// or Unicode form are a warning.
+    /// or Unicode form are a warning. So is a project's slug that one of your common-private notes
+    /// has too, since the project cannot know of those.
     ///
     /// # How to fix
     /// Rename one of them, or merge the two.
@@ -20,6 +21,7 @@ rule! {
 }
 
 fn check(context: &Context, report: &mut Report) {
+    let is_personal = |path| context.memory().layout().scope(path).is_common_private();
     let mut alike: HashMap<_, &RelPath> = HashMap::default();
     // Few slugs have a second spelling, so only those are looked up exactly.
     let mut other_spellings: HashMap<&str, &RelPath> = HashMap::default();
@@ -44,7 +46,7 @@ fn check(context: &Context, report: &mut Report) {
                 "rename one with `floppy mv {} NEW-SLUG`, or merge the two",
                 shell_word(path.as_str())
             ))
-            .mild_if(!is_exact);
+            .mild_if(!is_exact || is_personal(first) != is_personal(path));
     }
 }
 

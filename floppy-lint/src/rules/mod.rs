@@ -3,6 +3,7 @@
 //! `cargo fmt` does not look inside the list, so format the files with
 //! `rustfmt --edition 2024 floppy-lint/src/rules/*.rs`.
 
+mod citations;
 mod paths;
 mod phrases;
 mod retarget;
@@ -45,6 +46,7 @@ rules! {
     missing_heading::MissingHeading,
     private_link::PrivateLink,
     invalid_quota::InvalidQuota,
+    ratchet::Ratchet,
     unknown_setting::UnknownSetting,
     status_quota::StatusQuota,
     corpus_quota::CorpusQuota,
@@ -55,6 +57,7 @@ rules! {
     missing_quota::MissingQuota,
     fragile_yaml::FragileYaml,
     drifted_note::DriftedNote,
+    renamed_citation::RenamedCitation,
     stale_note::StaleNote,
     undated_notes::UndatedNotes,
     cold_notes::ColdNotes,

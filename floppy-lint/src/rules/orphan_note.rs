@@ -8,7 +8,9 @@ rule! {
     ///
     /// # Why it matters
     /// An agent that goes by the index never learns that the note exists. Private and common
-    /// notes need no pointer, nor do notes in a plain folder with no `MEMORY.md` above them.
+    /// notes need no pointer, nor do notes in a plain folder with no `MEMORY.md` above them. With
+    /// `branch_notes=unfiled` such a note is no fault: the brief lists it, and the next wrap on the
+    /// default branch gives it its pointer.
     ///
     /// # How to fix
     /// Add a line `- [Title](note.md) — hook` to the index of the note's folder.
@@ -18,6 +20,9 @@ rule! {
 }
 
 fn check(context: &Context, report: &mut Report) {
+    if context.lets_notes_wait() {
+        return;
+    }
     for note in context.tree().orphans() {
         report
             .in_file(note.path(), "no index points at this note")
@@ -26,6 +31,9 @@ fn check(context: &Context, report: &mut Report) {
 }
 
 fn fix(context: &Context, fixes: &mut Fixes) {
+    if context.lets_notes_wait() {
+        return;
+    }
     for note in context.tree().orphans() {
         fixes.point(floppy_edit::pointer_for(note));
     }

@@ -15,6 +15,8 @@ pub struct Followed {
     pub lines: Option<RangeInclusive<usize>>,
     /// The hunks of a unified diff that touch it.
     pub hunks: String,
+    /// The line of the new content at which the first of those changes is, if there is any.
+    pub first_change: Option<usize>,
 }
 
 impl Citation {
@@ -31,6 +33,7 @@ impl Citation {
         let new = String::from_utf8_lossy(new).replace("\r\n", "\n");
         let diff = TextDiff::configure().timeout(time_max).diff_lines(&old, &new);
 
+        let is_whole_file = cited.is_none();
         let mut lines = None;
         let mut span = 0..usize::MAX;
         if let Some(cited) = cited {
@@ -43,7 +46,8 @@ impl Citation {
         }
         let touches = |op: &DiffOp| {
             let changed = op.old_range();
-            op.tag() != DiffTag::Equal && changed.start < span.end && changed.end > span.start
+            let overlaps = changed.start < span.end && changed.end > span.start;
+            op.tag() != DiffTag::Equal && (overlaps || is_whole_file)
         };
         let mut hunks = String::new();
         for hunk in diff.unified_diff().iter_hunks() {
@@ -51,7 +55,9 @@ impl Citation {
                 hunks += &hunk.to_string();
             }
         }
-        Some(Followed { lines, hunks })
+        let first_change =
+            diff.ops().iter().find(|op| touches(op)).map(|op| op.new_range().start + 1);
+        Some(Followed { lines, hunks, first_change })
     }
 }
 

@@ -85,6 +85,17 @@ impl Citation {
         self.lines.clone()
     }
 
+    /// The same code with the same fingerprint, in the file `path`, whose content is `content`.
+    ///
+    /// The lines are those that the code is on there, if it has only moved.
+    pub fn found_in(&self, path: &RelPath, content: &[u8]) -> Self {
+        let lines = match self.drift(Some(content)) {
+            Drift::Moved(lines) if self.lines.is_some() => Some(lines),
+            _ => self.lines(),
+        };
+        Self { path: path.clone(), lines, fingerprint: self.fingerprint }
+    }
+
     /// The path and the lines, without the fingerprint.
     pub fn place(&self) -> String {
         match &self.lines {

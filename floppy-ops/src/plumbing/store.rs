@@ -53,7 +53,7 @@ pub fn store(session: &Session, migration: Migration) -> Result<Wired, Failure> 
         );
         return Err(Failure::refused(message, hint));
     }
-    migrate_and_wire(session, &workspace, &store, &local, migration)
+    migrate_and_wire(session, &workspace, &store, &[local], migration)
 }
 
 /// Whether the public store is wired. It changes nothing.
@@ -90,28 +90,55 @@ fn public_store(site: &Site) -> Result<Store, Failure> {
     })
 }
 
-/// Clones and links the private store.
-pub fn workplace(session: &Session, migration: Migration) -> Result<Wired, Failure> {
+/// Clones and links the private store. One that came with the repository needs `has_agreed`.
+pub fn workplace(
+    session: &Session,
+    migration: Migration,
+    has_agreed: bool,
+) -> Result<Wired, Failure> {
     let workspace = Workspace::new(Site::trusting(session.environment(), None)?);
     let site = workspace.site();
     let Some(store) = site.store(Side::Private)? else {
-        let hint = "put `private_repo` and `project_key` in .floppy/config";
+        let hint = "put `private_repo` and `project_key` in .floppy/config.local; `private_repo` may also be in your own config, for all projects";
         return Err(Failure::refused("no private store is set up for this project", hint));
     };
-    if site.wiring_faults()?.contains(&WiringFault::PrivateStoreIsPublic) {
+    if site.project().git().is_ok_and(|git| git.has_remote(store.url())) {
         return Err(Refusal::of_wiring(&WiringFault::PrivateStoreIsPublic).into());
+    }
+    if let Some(url) = site.offered_private_store().filter(|_| !has_agreed) {
+        return Err(Failure::refused(
+            format!(
+                "the committed .floppy/config names {url} as the private store, which may be somebody else's"
+            ),
+            "name your own as `private_repo` in .floppy/config.local; only if the person says that this one is theirs, add `--agree`",
+        ));
     }
     if !site.dir().is_dir() {
         return Err(Error::MissingMemory(site.dir().to_owned()).into());
     }
-    let own = site.dir().join(site.config().private_dir());
-    let local = LocalFiles::below(&own);
-    if !local.paths().is_empty() && migration == Migration::Refuse {
-        let files = count(local.paths().len(), "file");
+    let private = site.config().private_dir();
+    let mut local = vec![
+        LocalFiles::below(&site.dir().join(private)),
+        LocalFiles::common_below(&site.dir().join("common").join(private)),
+    ];
+    if let Some(own) = local.iter().find(|files| !files.paths().is_empty())
+        && migration == Migration::Refuse
+    {
+        let files = count(own.paths().len(), "file");
         let hint = "see what would move to the store with `floppy workplace --migrate-local`";
         return Err(Failure::refused(
-            format!("{} is a real folder with {files}", own.display()),
+            format!("{} is a real folder with {files}", own.dir().display()),
             hint,
+        ));
+    }
+    // No link hides the notes for all projects, so they move only when that is asked for.
+    let for_all = LocalFiles::common_below(&session.environment().common_private_dir());
+    if migration != Migration::Refuse || for_all.paths().is_empty() {
+        local.push(for_all);
+    } else {
+        session.notice(format!(
+            "{} for all your projects will stay on this machine; `floppy workplace --migrate-local` shows how to move them",
+            count(for_all.paths().len(), "file")
         ));
     }
     migrate_and_wire(session, &workspace, &store, &local, migration)
@@ -122,25 +149,28 @@ fn migrate_and_wire(
     session: &Session,
     workspace: &Workspace,
     store: &Store,
-    local: &LocalFiles,
+    local: &[LocalFiles],
     migration: Migration,
 ) -> Result<Wired, Failure> {
     let site = workspace.site();
     let mut wired = Wired::default();
     session.imply_trust(site)?;
-    if !local.paths().is_empty() && !session.is_dry_run() {
+    if local.iter().any(|files| !files.paths().is_empty()) && !session.is_dry_run() {
         wired.done = store.prepare(site.project().root())?.done;
     }
 
     let transaction = session.begin_in(workspace)?;
-    let (plan, outcomes) = local.plan_move(store)?;
-    for (path, outcome) in local.paths().iter().zip(outcomes) {
-        match outcome {
-            Migrated::Moved => wired.done.push(format!("move {path}")),
-            Migrated::Identical => wired.done.push(format!("identical {path}")),
-            Migrated::Conflict => wired.faults.push(format!(
-                "conflict: the store has another {path}; make the two alike, or rename one"
-            )),
+    let mut plan = Plan::new();
+    for files in local {
+        let scope = if files.are_common() { ", which is for all your projects" } else { "" };
+        for (path, outcome) in files.paths().iter().zip(files.add_move(store, &mut plan)?) {
+            match outcome {
+                Migrated::Moved => wired.done.push(format!("move {path}{scope}")),
+                Migrated::Identical => wired.done.push(format!("identical {path}")),
+                Migrated::Conflict => wired.faults.push(format!(
+                    "conflict: the store has another {path}; make the two alike, or rename one"
+                )),
+            }
         }
     }
     if !wired.faults.is_empty() {
@@ -154,7 +184,7 @@ fn migrate_and_wire(
     transaction.commit(&plan, "move into the store")?;
     drop(transaction);
     if !session.is_dry_run() {
-        local.remove_empty_folders();
+        local.iter().for_each(LocalFiles::remove_empty_folders);
     }
 
     let wiring = wire(session, site, store)?;

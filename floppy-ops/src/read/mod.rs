@@ -1,7 +1,9 @@
 //! The commands that read a memory.
 
+mod branches;
 pub mod history;
 pub mod links;
+mod other_notes;
 pub mod overview;
 pub mod search;
 pub mod show;

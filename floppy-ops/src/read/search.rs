@@ -3,16 +3,19 @@
 use std::fmt;
 
 use floppy_model::{
-    File, Location, Memory, Note, RelPath, ScopeName, clip, days_between, one_line,
+    Config, File, Layout, Location, Memory, Note, RelPath, ScopeName, Subject, clip, days_between,
+    one_line,
 };
 use floppy_repo::Entry;
 use floppy_search::{Filter, Found, Graph, Hit, Query, Searcher};
 use floppy_text::mask_secrets;
 use serde::Serialize;
 
+use super::other_notes::{OtherNotes, project_of, show_in};
 use super::show::standing;
 use crate::halves::require_half;
-use crate::{Failure, Outcome, Session};
+use crate::outcome::write_lines;
+use crate::{Failure, FailureKind, Outcome, Session, shell_word};
 
 /// The hits of a search, best first.
 #[derive(Debug, Serialize)]
@@ -20,6 +23,9 @@ pub struct Searched {
     hits: Vec<ShownHit>,
     /// How many more notes pass the filters, if there was no query.
     more: Option<usize>,
+    /// How to get at the best hit that is not in this memory.
+    #[serde(skip)]
+    advice: Option<String>,
 }
 
 impl Searched {
@@ -38,6 +44,10 @@ struct ShownHit {
     drifted: bool,
     /// The hit that it is linked with, if it matched nothing itself.
     via: Option<String>,
+    /// The other branches and work trees that have it, if this one does not.
+    branches: Vec<String>,
+    /// The folder of its project, if all projects were searched.
+    project: Option<String>,
 }
 
 /// How a search goes beyond its query.
@@ -49,6 +59,10 @@ pub struct Options {
     pub elsewhere: bool,
     /// Have the reranker read the best hits again.
     pub deep: bool,
+    /// Include the notes that only other branches and work trees have.
+    pub branches: bool,
+    /// Include every memory that was used on this machine.
+    pub all_projects: bool,
 }
 
 /// Searches the notes and the status files, or with no query lists the notes that pass the filter.
@@ -65,30 +79,70 @@ pub fn search(
         let hint = "give the words that a note would use, or a filter such as a type or a tag";
         return Err(Failure::usage("the query is empty", hint));
     }
-    let workspace = session.workspace()?;
-    check_filter(session, &query.filter)?;
-    if !options.elsewhere {
-        query.filter.place = Some(workspace.site().place());
+    let is_wide = options.branches || options.all_projects;
+    if is_wide && (options.expand || session.past().is_some()) {
+        let message = "other branches and projects are searched as they are now, without links";
+        return Err(Failure::usage(message, "leave `expand` and `at` out"));
     }
-    query.near = working_folder(session);
-    let mut searcher = match session.past() {
-        Some(past) => Searcher::of_snapshot(past),
-        None => session.searcher(workspace),
+    let workspace = match session.workspace() {
+        Err(failure) if failure.kind == FailureKind::NoMemory && !options.branches && is_wide => {
+            None
+        }
+        found => Some(found?),
     };
+    check_dates(&query.filter)?;
+    let mut others = OtherNotes::default();
+    if let Some(workspace) = workspace {
+        session.record_use();
+        session.notice_passed_over(workspace);
+        query.near = working_folder(session);
+        if !options.elsewhere {
+            query.filter.place = Some(workspace.site().place());
+        }
+        if options.branches {
+            others.add_branches(workspace)?;
+        } else if !is_wide {
+            check_folders(session, &query.filter)?;
+        }
+    }
+    if options.all_projects {
+        others.add_projects(session, workspace, options.elsewhere);
+    }
+
+    let mut searcher = match (session.past(), workspace) {
+        (Some(past), _) => Searcher::of_snapshot(past),
+        (None, Some(workspace)) => session.searcher(workspace),
+        (None, None) => Searcher::of_memory(&Memory::new(Layout::floppy(Config::default()), [])),
+    };
+    if !others.is_empty() {
+        searcher = searcher.with_other_notes(others.notes());
+    }
     let found = if is_listing {
         searcher.list(&query.filter, query.limit)
     } else if query.regex {
         searcher.search(&query)?
     } else {
-        ranked(session, searcher.with_progress(progress), &query, options.deep)?
+        let has_vectors = session.past().is_none() && others.is_empty();
+        ranked(session, searcher.with_progress(progress), &query, options.deep, has_vectors)?
     };
-    session.notice_passed_over(workspace);
+    notice_reading(session, &found);
     let more = found.more.filter(|_| is_listing);
-    let mut hits = shown(session, found);
+    let advice = found.hits.iter().find_map(|hit| advice(session, &others, hit));
+    let shown = |hit| ShownHit::among(session, hit, &others, options.all_projects);
+    let mut hits: Vec<ShownHit> = found.hits.into_iter().map(shown).collect();
     if options.expand {
         expand(session, session.snapshot()?.memory(), &query, &mut hits);
     }
-    Ok(Searched { hits, more })
+    Ok(Searched { hits, more, advice })
+}
+
+fn advice(session: &Session, others: &OtherNotes, hit: &Hit) -> Option<String> {
+    if let Some(site) = others.site(hit.other?) {
+        return Some(format!("To read one of another project: {}", show_in(site, &hit.slug)));
+    }
+    let place = shell_word(&others.whence(hit.other?).first()?.to_string());
+    let command = session.command(&format!("add {} --from {place}", shell_word(&hit.slug)));
+    Some(format!("To bring one here: {command}"))
 }
 
 fn ranked<'a>(
@@ -96,6 +150,7 @@ fn ranked<'a>(
     mut searcher: Searcher<'a>,
     query: &Query,
     is_deep: bool,
+    has_vectors: bool,
 ) -> Result<Found, Failure> {
     match session.models().ok().and_then(|models| models.reranker.as_deref()) {
         Some(reranker) if is_deep => searcher = searcher.with_reranker(reranker),
@@ -104,10 +159,11 @@ fn ranked<'a>(
         ),
         _ => {}
     }
-    if session.past().is_none() {
+    if has_vectors {
         session.catch_up(&mut searcher);
     } else if session.has_embedder() {
-        session.notice("the past has no vectors, so it is searched by words alone");
+        session
+            .notice("only this memory as it is now has vectors, so this search is by words alone");
     }
     let found = searcher.search(query)?;
     session.notice_fallback(&found);
@@ -133,16 +189,20 @@ fn has_condition(filter: &Filter) -> bool {
         || filter.pinned
 }
 
-/// Refuses a filter that no note could ever meet, since "no note matches" would then mislead.
-fn check_filter(session: &Session, filter: &Filter) -> Result<(), Failure> {
-    let workspace = session.workspace()?;
-    let layout = workspace.site().layout();
+fn check_dates(filter: &Filter) -> Result<(), Failure> {
     if let (Some(since), Some(until)) = (filter.since, filter.until)
         && since > until
     {
         let message = format!("no day is both since {since} and until {until}");
         return Err(Failure::usage(message, "swap the two, or leave one out"));
     }
+    Ok(())
+}
+
+/// Refuses a scope or a half that no note could be in, since "no note matches" would then mislead.
+fn check_folders(session: &Session, filter: &Filter) -> Result<(), Failure> {
+    let workspace = session.workspace()?;
+    let layout = workspace.site().layout();
     if let Some(scope) = &filter.scope
         && layout.is_plain()
         && scope.parse() != Ok(ScopeName::Project)
@@ -157,14 +217,14 @@ fn check_filter(session: &Session, filter: &Filter) -> Result<(), Failure> {
     require_half(layout, workspace.listing().entries().iter().map(Entry::path), half, "note")
 }
 
-fn shown(session: &Session, found: Found) -> Vec<ShownHit> {
+/// Says where the query was not taken as it was typed.
+fn notice_reading(session: &Session, found: &Found) {
     for (word, stem) in &found.respelled {
         session.notice(format!("no note has `{word}`, so `{stem}` was tried too"));
     }
     if found.phrases_dropped {
         session.notice("no note has the quoted phrase, so its words were searched one by one");
     }
-    found.hits.into_iter().map(|hit| ShownHit::new(session, hit)).collect()
 }
 
 /// Adds as many linked notes as there may be hits, those of the best hits first.
@@ -197,16 +257,35 @@ pub fn line(session: &Session, mut hit: Hit) -> String {
 
 impl ShownHit {
     fn new(session: &Session, hit: Hit) -> Self {
+        Self::among(session, hit, &OtherNotes::default(), false)
+    }
+
+    /// A hit that may be one of `others`.
+    fn among(session: &Session, hit: Hit, others: &OtherNotes, names_project: bool) -> Self {
+        let site = match hit.other {
+            // A note on another branch cites that branch's code.
+            Some(position) => others.site(position),
+            None => session.site().ok(),
+        };
+        let scope =
+            site.zip(hit.location.in_memory()).map(|(site, path)| site.layout().scope(path));
         let mut drifted = false;
         if session.past().is_none()
-            && let Ok(site) = session.site()
-            && let Some(path) = hit.location.in_memory()
+            && let Some((site, scope)) = site.zip(scope.as_ref())
         {
-            drifted =
-                !site.drifted_citations(&site.layout().scope(path), &hit.citations).is_empty();
+            drifted = !site.drifted_citations(scope, &hit.citations).is_empty();
         }
-        let age_days = hit.as_of.map(|date| days_between(date, session.today()));
-        Self { hit, age_days, drifted, via: None }
+        let whence = hit.other.map(|position| others.whence(position)).unwrap_or_default();
+        let is_common = scope.is_some_and(|scope| scope.subject == Subject::Common);
+        let project = site.or(session.site().ok()).filter(|_| names_project && !is_common);
+        Self {
+            age_days: hit.as_of.map(|date| days_between(date, session.today())),
+            drifted,
+            via: None,
+            branches: whence.iter().map(ToString::to_string).collect(),
+            project: project.map(project_of),
+            hit,
+        }
     }
 }
 
@@ -234,6 +313,12 @@ impl fmt::Display for ShownHit {
         if let Some(via) = &self.via {
             write!(f, "; linked with {via}")?;
         }
+        if !self.branches.is_empty() {
+            write!(f, "; only on {}", clip(&self.branches.join(", "), 200))?;
+        }
+        if let Some(project) = &self.project {
+            write!(f, "; in {project}")?;
+        }
         f.write_str("]")
     }
 }
@@ -252,7 +337,7 @@ impl fmt::Display for Searched {
         if let Some(more @ 1..) = self.more {
             writeln!(f, "And {more} more; a higher limit lists them.")?;
         }
-        Ok(())
+        write_lines(f, &self.advice)
     }
 }
 

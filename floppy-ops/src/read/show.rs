@@ -131,6 +131,10 @@ impl ShownNote {
             Some(_) => Vec::new(),
             None => site.drifted_citations(&site.layout().scope(path), &citations),
         };
+        let place = |citation: &Citation| match session.past() {
+            Some(_) => citation.place(),
+            None => site.place_now(&site.layout().scope(path), citation),
+        };
         let triggers = |kind| {
             let texts = note.map(|note| note.trigger_texts(kind)).unwrap_or_default();
             texts.into_iter().map(str::to_owned).collect()
@@ -148,7 +152,7 @@ impl ShownNote {
             superseded_by: note.and_then(Note::superseded_by).map(str::to_owned),
             cautions: note.map(|note| cautions(site, note, &drifted)).unwrap_or_default(),
             drifted: !drifted.is_empty(),
-            cites: citations.iter().map(Citation::place).collect(),
+            cites: citations.iter().map(place).collect(),
             pinned: note.is_some_and(Note::is_pinned),
             paths: triggers(TriggerKind::Path),
             commands: triggers(TriggerKind::Command),
@@ -172,7 +176,9 @@ fn cautions(site: &Site, note: &Note, drifted: &[(&Citation, Drift)]) -> Vec<Str
     for (citation, drift) in drifted {
         let reason = match drift {
             Drift::Gone => format!("the cited file {} is gone", citation.path()),
-            _ => format!("{} has changed since it was cited", citation.place()),
+            _ => {
+                format!("{} has changed since it was cited", site.place_now(note.scope(), citation))
+            }
         };
         cautions
             .push(format!("drifted, as {reason}; see `floppy verify {}`", shell_word(note.slug())));

@@ -9,6 +9,7 @@ use floppy_repo::{Git, Position, Site, Snapshot, StatusFile, Wanted, Writes};
 use floppy_report::{Brief, Section};
 use floppy_text::mask_secrets;
 
+use super::branches;
 use crate::pending::Inbox;
 use crate::session::untrusted_notice;
 use crate::{Failure, Outcome, Session};
@@ -74,7 +75,7 @@ fn brief(
     if let Err(error) = site.require_router(memory) {
         notices.push(format!("{error}: run `floppy init`"));
     }
-    let mut statuses = Vec::new();
+    let mut statuses = Vec::from_iter(branches::own_status(site));
     for (which, name, title, command) in [
         (StatusFile::Personal, "personal-status", "Personal status", "floppy now --personal"),
         (StatusFile::Project, "project-status", "Project status", "floppy now"),
@@ -86,11 +87,14 @@ fn brief(
     }
     notices.extend(untrusted_notice(site));
     notices.extend(consent_notices(session, site));
+    notices.extend(branches::finished_notice(site));
 
     let mut sections = vec![floppy_report::pins(Pins::of(memory).at(&site.place()))];
     sections.push(floppy_report::attention(findings, &notices));
     sections.push(Section::new("git", "Git", git, "git status"));
     sections.extend(statuses);
+    sections
+        .push(floppy_report::unfiled(site.unfiled_notes(snapshot, session.lenient_linter(site))));
     if let Some(router) = memory.router() {
         let title = format!("Router ({})", site.display(&router.path().into()));
         let command = session.command(&format!("show {ROUTER_FILE}"));

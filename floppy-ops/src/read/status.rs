@@ -6,6 +6,7 @@ use floppy_model::count;
 use floppy_repo::{Git, Holding, Position, Site, literal};
 use floppy_report::{Brief, Section};
 
+use super::branches::unmerged_notes;
 use super::start::describe;
 use crate::plumbing::{link, lock, store};
 use crate::{Failure, Refusal, Session};
@@ -30,6 +31,7 @@ pub fn status(session: &Session, flow: bool) -> Result<Brief, Failure> {
         section("background", "Build tools running on this machine", &tools),
         section("git", "Git", &work_tree),
         section("remote", "Remote", &remote),
+        section("unmerged-notes", "Notes that only unmerged branches have", &unmerged_notes(site)),
     ];
     if !site.layout().is_plain() {
         sections.push(section("wiring", "Wiring", &wiring(session, site)?));

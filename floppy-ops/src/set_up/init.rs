@@ -73,6 +73,8 @@ pub fn init(session: &Session, options: &Options) -> Result<Initialised, Failure
         for holder in site.holders() {
             site.install_merge_driver(&holder)?;
         }
+        site.exclude_any_personal()?;
+        site.record_use()?;
     }
     let before = transaction.snapshot();
     let memory = before.memory().after(&plan);

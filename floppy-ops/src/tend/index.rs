@@ -7,6 +7,7 @@ use floppy_model::{Document, INDEX_FILE, ROUTER_FILE, RelPath, Thousands, count}
 use floppy_quota::{Fill, Quota};
 use serde::Serialize;
 
+use crate::outcome::write_first_lines;
 use crate::{Edited, Failure, Outcome, Session};
 
 /// The index tree, and how full each index is.
@@ -14,6 +15,9 @@ use crate::{Edited, Failure, Outcome, Session};
 pub struct Indexes {
     indexes: Vec<IndexLine>,
     orphans: Vec<RelPath>,
+    /// Whether those wait for the next wrap on the default branch, and are no fault.
+    #[serde(skip)]
+    are_unfiled: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -69,7 +73,8 @@ pub fn tree(session: &Session) -> Result<Indexes, Failure> {
         indexes.push(line);
     }
     let orphans = snapshot.tree().orphans().map(|note| note.path().clone()).collect();
-    Ok(Indexes { indexes, orphans })
+    let are_unfiled = snapshot.memory().config().leaves_branch_notes_unfiled();
+    Ok(Indexes { indexes, orphans, are_unfiled })
 }
 
 impl fmt::Display for Indexes {
@@ -102,6 +107,10 @@ impl fmt::Display for Indexes {
         match (self.indexes.len(), self.orphans.len()) {
             (0, _) => writeln!(f, "There is no index."),
             (_, 0) => Ok(()),
+            (_, _) if self.are_unfiled => {
+                writeln!(f, "The next wrap on the default branch files these:")?;
+                write_first_lines(f, 200, self.orphans.iter().map(|path| format!("  {path}")))
+            }
             (_, orphans) => {
                 writeln!(f, "No pointer to {}: see `floppy lint`.", count(orphans, "note"))
             }

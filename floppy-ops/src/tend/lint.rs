@@ -83,7 +83,11 @@ pub fn fix(session: &Session, allow_unsafe: bool) -> Result<Linted<'_>, Failure>
     let snapshot = transaction.snapshot();
     site.require_router(snapshot.memory())?;
     let surroundings = site.surroundings(&snapshot);
-    let repairs = linter.fix(snapshot.memory(), &surroundings, allow_unsafe);
+    let repairs = if site.files_notes() {
+        linter.fix(snapshot.memory(), &site.surroundings(&snapshot).filing_notes(), allow_unsafe)
+    } else {
+        linter.fix(snapshot.memory(), &surroundings, allow_unsafe)
+    };
     let written = transaction.commit(&repairs.plan, "lint --fix")?;
 
     if written.is_waiting() {

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use floppy_edit::Revision;
-use floppy_model::{Citation, Memory, Note, RelPath, Trigger, TriggerKind, count};
-use floppy_repo::{CheckedCitation, CitationState, DeletedPaths, Site};
+use floppy_model::{Citation, Memory, Note, RelPath, Trigger, TriggerKind, clip, count};
+use floppy_repo::{CheckedCitation, CitationState, Commit, DeletedPaths, Site};
 use floppy_text::mask_secrets;
 use serde::Serialize;
 
+use crate::outcome::write_first_lines;
 use crate::{Failure, Outcome, Session, Written, shell_word};
 
 const DIFF_LINES_MAX: usize = 60;
+const COMMITS_MAX: usize = 10;
 
 /// What has become of the code that notes rest on.
 #[derive(Debug, Serialize)]
@@ -45,6 +47,8 @@ struct Cited {
     /// Where the code is now, if that is another place.
     now: Option<String>,
     diff: Option<String>,
+    /// The commits that changed it since the note was checked, newest first.
+    commits: Vec<Commit>,
     /// The citation that a confirmation would store.
     #[serde(skip)]
     renewed: Option<Citation>,
@@ -54,7 +58,8 @@ impl Checked {
     fn new(site: &Site, note: &Note, deleted: &DeletedPaths, idle: &[&Trigger]) -> Self {
         let mut globs = note.triggers(TriggerKind::Path);
         globs.retain(|glob| idle.contains(&glob));
-        let citations = note.values("cites").into_iter().map(|item| site.check_citation(item));
+        let citations = note.values("cites").into_iter();
+        let citations = citations.map(|item| site.check_citation_since(item, note.as_of()));
         Self {
             slug: note.slug().to_owned(),
             path: note.path().clone(),
@@ -96,8 +101,8 @@ impl Checked {
 
 impl Cited {
     fn new(checked: CheckedCitation) -> Self {
-        let CheckedCitation { cites, state, now, diff, renewed, .. } = checked;
-        Self { cites, state, now, diff: diff.as_deref().map(shortened), renewed }
+        let CheckedCitation { cites, state, now, diff, renewed, commits, .. } = checked;
+        Self { cites, state, now, diff: diff.as_deref().map(shortened), commits, renewed }
     }
 }
 
@@ -178,7 +183,7 @@ impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let remark = if self.citations.is_empty() { " cites no code" } else { "" };
         writeln!(f, "{}{remark}", self.path)?;
-        for Cited { cites, state, now, diff, .. } in &self.citations {
+        for Cited { cites, state, now, diff, commits, .. } in &self.citations {
             write!(f, "  {cites}: {state}")?;
             if let Some(place) = now {
                 write!(f, ", now at {place}")?;
@@ -187,6 +192,11 @@ impl fmt::Display for Checked {
                 write!(f, "; git has no diff to show")?;
             }
             writeln!(f)?;
+            let line = |commit: &Commit| {
+                let subject = mask_secrets(&commit.subject);
+                format!("    by {} {} {}", commit.short(), commit.date, clip(&subject, 160))
+            };
+            write_first_lines(f, COMMITS_MAX, commits.iter().map(line))?;
             for line in diff.as_deref().unwrap_or_default().lines() {
                 writeln!(f, "    {line}")?;
             }

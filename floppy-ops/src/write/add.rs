@@ -68,13 +68,34 @@ pub fn add(
             let note = editor.memory().note(path.as_str()).cloned();
             Ok(note.ok_or(EditError::Missing(path))?)
         },
-        |note, memory| Added {
+        |note, memory| Added::new(session, workspace, memory, &note),
+    )
+}
+
+/// Copies a note from another branch, commit or work tree, and names the nearest notes.
+pub fn bring(session: &Session, name: &str, place: &str) -> Result<Edited<Added>, Failure> {
+    let workspace = session.workspace()?;
+    let theirs = workspace.site().memory_at(place)?;
+    let note = workspace.site().find_note(&theirs, name).map_err(|error| {
+        let hint = "`floppy search --branches WORDS` says where a note is";
+        Failure::not_found(format!("on {place}, {error}"), hint).caused_by(error)
+    })?;
+    session.edit_then(
+        &format!("add {} --from {place}", note.slug()),
+        |_, editor| Ok(editor.add_copy(note)?),
+        |(), memory| Added::new(session, workspace, memory, note),
+    )
+}
+
+impl Added {
+    fn new(session: &Session, workspace: &Workspace, memory: &Memory, note: &Note) -> Self {
+        Self {
             slug: note.slug().to_owned(),
             path: note.path().clone(),
             rev: note.rev(),
-            neighbours: neighbours(session, workspace, memory, &note),
-        },
-    )
+            neighbours: neighbours(session, workspace, memory, note),
+        }
+    }
 }
 
 /// Whether `name` is a folder of the memory, so that `name/slug` is a path and not a title with a slash.

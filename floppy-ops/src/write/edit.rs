@@ -84,8 +84,12 @@ pub fn edit(
     session.edit(&format!("edit {}", target.name), |site, editor| {
         let old = target.find(site, editor.memory())?.clone();
         let path = old.path();
-        revision.fields =
-            attributes.keeping_citations(fields, editor.memory(), std::slice::from_ref(path))?;
+        revision.fields = attributes.keeping_citations(
+            site,
+            fields,
+            editor.memory(),
+            std::slice::from_ref(path),
+        )?;
         attributes.triggers.require_dropped(&old)?;
         editor.revise(path, &revision)?;
         if let Some(name) = &attributes.superseded_by {
@@ -245,7 +249,7 @@ pub fn merge(
         }
         let survivor = into.path(site, editor)?;
         let all = [std::slice::from_ref(&survivor), &absorbed].concat();
-        let fields = attributes.keeping_citations(fields, editor.memory(), &all)?;
+        let fields = attributes.keeping_citations(site, fields, editor.memory(), &all)?;
         editor.merge(&absorbed, &survivor, body, &fields)?;
         let path = editor.relocate(&survivor, None, &destination)?;
         Ok(Resulting::at(editor, path))

@@ -5,11 +5,11 @@ use std::fmt;
 use floppy_edit::status;
 use floppy_model::{Location, Plan, Text, size};
 use floppy_quota::{Band, Fill};
-use floppy_repo::{Site, StatusFile};
+use floppy_repo::{FinishedStatus, Site, StatusFile};
 use serde::Serialize;
 
 use crate::editing::Warning;
-use crate::{Edited, Failure, FailureKind, Outcome, Session};
+use crate::{Edited, Failure, FailureKind, Outcome, Session, Written};
 
 /// A status file.
 #[derive(Debug, Serialize)]
@@ -19,6 +19,8 @@ pub struct Status {
     /// A short name for exactly this content.
     pub rev: String,
     text: Option<String>,
+    #[serde(skip)]
+    which: Which,
 }
 
 /// A status file as a change leaves it.
@@ -49,17 +51,60 @@ pub enum Change {
     Remove,
 }
 
-fn locate(session: &Session, which: StatusFile) -> Result<(&Site, Location), Failure> {
+/// One of the status files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Which {
+    /// The one that everyone shares.
+    Project,
+    /// The one for this person on this machine.
+    Personal,
+    /// The one of the branch that is checked out. The default branch's is the project's.
+    Branch,
+}
+
+impl Which {
+    /// The file that the two switches of a command name.
+    pub fn of(personal: bool, branch: bool) -> Result<Self, Failure> {
+        match (personal, branch) {
+            (false, false) => Ok(Self::Project),
+            (true, false) => Ok(Self::Personal),
+            (false, true) => Ok(Self::Branch),
+            (true, true) => {
+                Err(Failure::usage("`personal` and `branch` are two files", "leave one out"))
+            }
+        }
+    }
+}
+
+fn locate(session: &Session, which: Which) -> Result<(&Site, Location), Failure> {
     let site = session.floppy_site("now")?;
-    let Some(location) = site.status_location(which) else {
+    let location = match which {
+        Which::Project => site.status_location(StatusFile::Project),
+        Which::Personal => site.status_location(StatusFile::Personal),
+        Which::Branch => locate_for_branch(session, site)?,
+    };
+    let Some(location) = location else {
         let message = "the status file is outside this repository, and is not trusted";
         return Err(Failure::new(FailureKind::Untrusted, message, "allow it with `floppy trust`"));
     };
     Ok((site, location))
 }
 
-/// The project's status file, or the personal one.
-pub fn read(session: &Session, which: StatusFile) -> Result<Status, Failure> {
+fn locate_for_branch(session: &Session, site: &Site) -> Result<Option<Location>, Failure> {
+    let branches = site.branches()?;
+    let Some(branch) = branches.current() else {
+        let hint = "start one with `git switch -c NAME`, or use `floppy now --personal`";
+        return Err(Failure::usage("HEAD is detached, so there is no branch", hint));
+    };
+    if branches.is_on_default() {
+        session.notice(format!("{branch} is the default branch, so its status is the project's"));
+        return Ok(site.status_location(StatusFile::Project));
+    }
+    Ok(site.branch_status(branch))
+}
+
+/// One of the status files.
+pub fn read(session: &Session, which: Which) -> Result<Status, Failure> {
     let (site, location) = locate(session, which)?;
     let text = site.read(&location)?;
     let size = Size {
@@ -67,7 +112,12 @@ pub fn read(session: &Session, which: StatusFile) -> Result<Status, Failure> {
         chars: text.as_ref().map_or(0, Text::size),
         chars_max: site.config().status_chars_max(),
     };
-    Ok(Status { size, rev: rev(text.as_ref()), text: text.map(|text| text.as_str().to_owned()) })
+    Ok(Status {
+        size,
+        rev: rev(text.as_ref()),
+        text: text.map(|text| text.as_str().to_owned()),
+        which,
+    })
 }
 
 fn rev(text: Option<&Text>) -> String {
@@ -79,7 +129,7 @@ fn rev(text: Option<&Text>) -> String {
 /// With `if_rev`, a change that loses text is made only to that version of the file.
 pub fn change(
     session: &Session,
-    which: StatusFile,
+    which: Which,
     section: &str,
     change: &Change,
     if_rev: Option<&str>,
@@ -119,8 +169,28 @@ pub fn change(
     if fill.band() != Band::Clear {
         warnings.push(Warning::Text(format!("the status file is nearly full; {remedy}")));
     }
+    if which == Which::Project && site.leaves_notes_unfiled() && !plan.is_empty() {
+        let text = "other branches change this file too; for this branch's own status, undo this and use `floppy now --branch`";
+        warnings.push(Warning::Text(text.to_owned()));
+    }
     let size = Size { location, chars: fill.used, chars_max: fill.cap };
     Ok(Edited { written, warnings, detail: Changed { size, rev: rev(Some(&new.into())) } })
+}
+
+/// Removes the status files of the branches that are merged or gone.
+pub fn clear(session: &Session) -> Result<Written, Failure> {
+    let site = session.floppy_site("now")?;
+    let transaction = session.begin()?;
+    let mut plan = Plan::new();
+    for FinishedStatus { location, .. } in site.finished_statuses()? {
+        if let Some(text) = site.read(&location)? {
+            plan.delete(location, &text);
+        }
+    }
+    if plan.is_empty() && !site.branches()?.is_on_default() {
+        session.notice("the statuses of merged branches are cleared on the default branch");
+    }
+    transaction.commit(&plan, "now clear")
 }
 
 fn loses_a_line(old: &str, new: &str) -> bool {
@@ -132,11 +202,18 @@ impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.text {
             Some(text) => writeln!(f, "{}", text.trim_end()),
-            None => writeln!(
-                f,
-                "There is no {} yet. `floppy now set SECTION TEXT` starts it.",
-                self.size.location
-            ),
+            None => {
+                let option = match self.which {
+                    Which::Project => "",
+                    Which::Personal => " --personal",
+                    Which::Branch => " --branch",
+                };
+                let file = &self.size.location;
+                writeln!(
+                    f,
+                    "There is no {file} yet. `floppy now{option} set SECTION TEXT` starts it."
+                )
+            }
         }
     }
 }

@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::time::Duration;
 
 use floppy_lint::Code;
-use floppy_model::{Citation, Drift, Followed, Markdown, Note, RelPath, Trigger};
+use floppy_model::{Citation, Date, Drift, Markdown, Note, RelPath, Trigger};
 use serde::Serialize;
 
-use crate::{Error, Project, Site, literal};
-
-/// A diff that takes longer than this gives a rougher answer.
-const DIFF_TIME_MAX: Duration = Duration::from_secs(2);
+use super::commits::Versions;
+use crate::{Commit, Error, Project, Site};
 
 /// What has become of one citation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -59,22 +56,35 @@ pub struct CheckedCitation {
     pub diff: Option<String>,
     /// The citation of the code as it is now, if that could be found.
     pub renewed: Option<Citation>,
+    /// The commits that have changed or removed it since it was cited, newest first.
+    pub commits: Vec<Commit>,
 }
 
 impl CheckedCitation {
     fn unreadable(cites: String) -> Self {
-        Self { cites, state: CitationState::Unreadable, now: None, diff: None, renewed: None }
+        Self {
+            cites,
+            state: CitationState::Unreadable,
+            now: None,
+            diff: None,
+            renewed: None,
+            commits: Vec::new(),
+        }
     }
 }
 
 impl Site {
     /// Compares one item of a note's `cites` with the code, following renames and edits.
     pub fn check_citation(&self, item: &str) -> CheckedCitation {
+        self.check_citation_since(item, None)
+    }
+
+    /// As [`Site::check_citation`]. Where git never had the cited version, the commits are those since `as_of`.
+    pub fn check_citation_since(&self, item: &str, as_of: Option<Date>) -> CheckedCitation {
         let Ok(citation) = item.parse::<Citation>() else {
             return CheckedCitation::unreadable(item.to_owned());
         };
-        let mut path = citation.path().clone();
-        let mut code = self.project.code(&path);
+        let (path, code) = self.cited_code(citation.path());
         let state = match code.drift(&citation) {
             None => return CheckedCitation::unreadable(citation.place()),
             Some(Drift::Same) => CitationState::Same,
@@ -83,12 +93,9 @@ impl Site {
             Some(Drift::Gone) => CitationState::Gone,
             Some(_) => CitationState::Unpinned,
         };
-        if state == CitationState::Gone
-            && let Some(renamed) = self.renamed(&path)
-        {
-            code = self.project.code(&renamed);
-            path = renamed;
-        }
+        let is_in_doubt = !matches!(state, CitationState::Same | CitationState::Moved);
+        let versions =
+            if is_in_doubt { Versions::of(&self.project, &citation, &path) } else { None };
 
         let mut lines = citation.lines();
         let mut diff = None;
@@ -97,7 +104,7 @@ impl Site {
             match citation.drift(Some(content)) {
                 Drift::Moved(moved) => lines = Some(moved),
                 Drift::Changed => {
-                    if let Some(followed) = self.follow_edits(&citation, content) {
+                    if let Some(followed) = versions.as_ref().and_then(|it| it.follow(content)) {
                         lines = followed.lines;
                         // A cloned note may cite a file that was once tracked, and is now the user's own.
                         if self.may_quote(&path) {
@@ -112,28 +119,8 @@ impl Site {
         let cites = citation.place();
         let place_now = Citation::new(path, lines).place();
         let now = if place_now == cites { None } else { Some(place_now) };
-        CheckedCitation { cites, state, now, diff, renewed }
-    }
-
-    fn renamed(&self, path: &RelPath) -> Option<RelPath> {
-        let renamed = self.project.git().ok()?.renamed_to(path.as_str())?;
-        RelPath::new(&renamed).ok()
-    }
-
-    /// Finds the cited version in the history, and compares it with `content`.
-    fn follow_edits(&self, citation: &Citation, content: &[u8]) -> Option<Followed> {
-        let git = self.project.git().ok()?;
-        let objects = git.objects();
-        let commits = git.log(&["-n500"], "HEAD", &[literal(citation.path().as_str())]).ok()?;
-        for change in commits.iter().flat_map(|commit| &commit.changes) {
-            if let Some(blob) = &change.after
-                && let Ok(old) = objects.blob(blob)
-                && let Some(followed) = citation.follow(&old, content, DIFF_TIME_MAX)
-            {
-                return Some(followed);
-            }
-        }
-        None
+        let commits = versions.map(|it| it.commits_since_cited(as_of)).unwrap_or_default();
+        CheckedCitation { cites, state, now, diff, renewed, commits }
     }
 }
 

@@ -1,10 +1,12 @@
 //! The code that notes cite, as it is now.
 
 mod check;
+mod commits;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
+use std::time::Instant;
 
 pub use check::{CheckedCitation, CitationState, DeletedPaths};
 use floppy_lint::Code;
@@ -58,6 +60,23 @@ impl Project {
 }
 
 impl Site {
+    /// Stops asking git where cited files went once `deadline` has passed. They then count as gone.
+    pub fn follow_renames_until(&self, deadline: Instant) {
+        self.renames.stop_at(deadline);
+    }
+
+    /// A cited file by the path that it has now, which is another one if it was renamed.
+    pub(crate) fn cited_code(&self, path: &RelPath) -> (RelPath, Code) {
+        let code = self.project.code(path);
+        if code == Code::Gone
+            && let Some(renamed) = self.renames.new_path(path)
+        {
+            let code = self.project.code(&renamed);
+            return (renamed, code);
+        }
+        (path.clone(), code)
+    }
+
     /// Whether the citations of a note in `scope` are about this project.
     pub fn owns_citations(&self, scope: &Scope) -> bool {
         let is_foreign_folder = self.origin == Origin::Folder && self.is_external();
@@ -75,18 +94,42 @@ impl Site {
             return drifted;
         }
         for citation in citations {
-            if let Some(drift) = lost(&self.project.code(citation.path()), citation) {
+            if let Some(drift) = lost(&self.cited_code(citation.path()).1, citation) {
                 drifted.push((citation, drift));
             }
         }
         drifted
     }
 
+    /// The citation of the same code at the path and the lines that it has now. `None` if it has changed or gone.
+    pub fn citation_now(&self, citation: &Citation) -> Option<Citation> {
+        let (path, code) = self.cited_code(citation.path());
+        match &code {
+            _ if lost(&code, citation).is_some() => None,
+            Code::Content(content) => Some(citation.found_in(&path, content)),
+            _ => Some(citation.clone()),
+        }
+    }
+
+    /// The path and the lines of what a note in `scope` cites, as they are now. Changed code is followed through git.
+    pub fn place_now(&self, scope: &Scope, citation: &Citation) -> String {
+        if !self.owns_citations(scope) {
+            return citation.place();
+        }
+        match self.citation_now(citation) {
+            Some(now) => now.place(),
+            None => {
+                let checked = self.check_citation(&citation.to_string());
+                checked.now.unwrap_or(checked.cites)
+            }
+        }
+    }
+
     /// The notes whose cited code has changed or gone. Each cited file is read once.
     pub fn drifted_notes(&self, snapshot: &Snapshot) -> BTreeSet<RelPath> {
         let mut drifted = BTreeSet::new();
         for (file, citing) in snapshot.cited_by() {
-            let code = self.project.code(file);
+            let (_, code) = self.cited_code(file);
             let is_lost = |cited: &Citation| cited.path() == file && lost(&code, cited).is_some();
             for note in citing.iter().filter_map(|path| snapshot.memory().note(path.as_str())) {
                 if self.owns_citations(note.scope()) && note.citations().iter().any(is_lost) {

@@ -18,7 +18,9 @@ pub(super) fn find(
     working: &Memory,
 ) -> Result<Vec<Exposure>, Error> {
     // The private store is where such text belongs.
-    if site.layout().is_plain() || holder.dir_of(site.config().private_dir()).is_some() {
+    let is_private_store = holder.holding() == Holding::PrivateStore
+        || holder.dir_of(site.config().private_dir()).is_some();
+    if site.layout().is_plain() || is_private_store {
         return Ok(Vec::new());
     }
     let mut found = private_files(site, holder, commits);

@@ -1,11 +1,13 @@
 //! Lints only what has changed: since a revision, or in git's index.
 
-use floppy_gate::{Comparison, Gate, with_files_outside_git};
+use floppy_gate::{Comparison, Gate, illegal_raises, with_files_outside_git};
 use floppy_lint::{Diagnostic, Linter};
 use floppy_model::Location;
+use floppy_quota::Raise;
 
+use super::code::CodeAt;
 use super::{exposed_file, is_linted_secret};
-use crate::{Error, ExposureKind, Holder, Past, Site, Snapshot};
+use crate::{Error, ExposureKind, Holder, Holding, Past, Site, Snapshot};
 
 impl Site {
     /// The memory at each repository's `HEAD`, for a change to be measured against.
@@ -16,7 +18,9 @@ impl Site {
         Ok(with_scopes_outside_git(committed, holders, on_disk))
     }
 
-    /// The findings of `snapshot` that the memory did not have at a revision or on a day.
+    /// The findings that `snapshot` and the code have gained since a revision or a day.
+    ///
+    /// A revision on another branch stands for the commit at which the two branches parted.
     pub fn lint_since(
         &self,
         snapshot: &Snapshot,
@@ -26,14 +30,55 @@ impl Site {
         self.require_router(snapshot.memory())?;
         let linter = self.with_lint_levels(linter)?;
         let holders = self.holders();
-        // Before the first commit everything is new, and a pre-commit hook must work then too.
-        let before = if when == "HEAD" {
-            self.baseline(&holders, snapshot)?
-        } else {
-            with_scopes_outside_git(self.past(when)?, &holders, snapshot)
+        let past = self.start_of_change(&holders, snapshot, when)?;
+        let code = CodeAt::new(&self.project, past.code_commit.clone());
+        let code = code.filter(|_| !snapshot.is_past() && !self.layout.is_plain());
+        let raises = self.illegal_raises_since(&past, snapshot)?;
+        let before = with_scopes_outside_git(past, &holders, snapshot);
+
+        let now = || {
+            let around = self.surroundings(snapshot).with_illegal_raises(raises.clone());
+            code.iter().fold(around, |around, code| code.as_earlier_code(around))
         };
-        let surroundings = || self.surroundings(snapshot);
-        Ok(Gate::new(&linter, &surroundings).compare(before.version(), snapshot.version()))
+        let then = || code.iter().fold(self.surroundings(snapshot), |it, code| code.as_code(it));
+        let earlier = Gate::new(&linter, &then);
+        Ok(Gate::new(&linter, &now).compare_with(&earlier, before.version(), snapshot.version()))
+    }
+
+    fn start_of_change(
+        &self,
+        holders: &[Holder],
+        snapshot: &Snapshot,
+        when: &str,
+    ) -> Result<Past, Error> {
+        // Before the first commit everything is new, and a pre-commit hook must work then too.
+        if when == "HEAD" {
+            return self.committed_beside(holders, snapshot.memory());
+        }
+        let git = self.project.git().ok().filter(|_| !snapshot.is_past());
+        let Some(fork) = git.and_then(|git| git.merge_base(&git.resolve(when)?)) else {
+            return self.past(when);
+        };
+        let is_with_code = |it: &Holder| it.holding() == Holding::Code && it.dir_of("").is_some();
+        let past = self.past(if holders.iter().any(is_with_code) { &fork } else { when })?;
+        Ok(Past { code_commit: Some(fork), ..past })
+    }
+
+    /// The ceilings that are higher than in `past`, unless each step up was within the rule.
+    fn illegal_raises_since(&self, past: &Past, snapshot: &Snapshot) -> Result<Vec<Raise>, Error> {
+        let mut raises = illegal_raises(&past.memory, snapshot.memory());
+        let Some(start) =
+            past.commit.as_ref().filter(|_| !raises.is_empty() && !snapshot.is_past())
+        else {
+            return Ok(raises);
+        };
+        // Notes may have been consolidated after a raise, which then looks too high for them.
+        let audit = self.audit_raises(&format!("{}..HEAD", start.id))?;
+        let committed = self.committed_beside(&self.holders(), snapshot.memory())?;
+        let mut steps = illegal_raises(&committed.memory, snapshot.memory());
+        steps.extend(audit.raises.into_iter().map(|it| it.raise).filter(|raise| !raise.legal));
+        raises.retain(|raise| steps.iter().any(|step| step.key == raise.key));
+        Ok(raises)
     }
 
     /// The findings that the staged changes bring, by the bytes that `git commit` would commit.
@@ -54,8 +99,18 @@ impl Site {
         let before = self.baseline(&holders, on_disk)?;
         let after = self.after_commits(&before, &[(holder, &staged)], on_disk.memory())?;
         let surroundings = || self.surroundings(on_disk);
+        let code = CodeAt::new(&self.project, staged.base.clone());
+        let code = code.filter(|_| holder.holding() == Holding::Code && !self.layout.is_plain());
+        let now = || match &code {
+            Some(code) => {
+                code.as_earlier_code(code.with_staged(staged.edits()).as_code(surroundings()))
+            }
+            None => surroundings(),
+        };
+        let then = || code.iter().fold(surroundings(), |around, code| code.as_code(around));
+        let earlier = Gate::new(&linter, &then);
         let mut comparison =
-            Gate::new(&linter, &surroundings).compare(before.version(), after.version());
+            Gate::new(&linter, &now).compare_with(&earlier, before.version(), after.version());
 
         let brought: Vec<&Diagnostic> = comparison.brought.diagnostics().iter().collect();
         let mut exposed = surroundings();

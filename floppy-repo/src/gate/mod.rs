@@ -1,6 +1,7 @@
 //! Gathers from git and the disk what `floppy-gate` judges.
 
 mod changes;
+mod code;
 mod selection;
 mod wiring;
 

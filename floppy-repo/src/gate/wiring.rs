@@ -55,7 +55,7 @@ impl Site {
         };
 
         let mut faults = Vec::new();
-        if let Ok(Some(store)) = self.store(Side::Private)
+        if let Ok(Some(store)) = self.store_in_use(Side::Private)
             && git.as_ref().is_some_and(|git| git.has_remote(store.url()))
         {
             faults.push(WiringFault::PrivateStoreIsPublic);
@@ -92,7 +92,11 @@ impl Site {
         let private = self.config().private_dir();
         let is_in_store = holders.iter().any(|holder| holder.dir_of(private).is_some());
         let mut ends = Vec::new();
-        if !is_in_store && matches!(self.store(Side::Private), Ok(Some(_))) {
+        let is_named = self.named_store(Side::Private).is_some();
+        // A teammate with no private notes has no use for the store of the config's author.
+        let is_missed =
+            || self.own_path(private).exists() || self.offered_private_store().is_none();
+        if !is_in_store && is_named && is_missed() {
             ends.push(LooseEnd::PrivateStoreNotSetUp);
         }
         for holder in holders {

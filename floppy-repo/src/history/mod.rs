@@ -147,14 +147,20 @@ impl Git {
     /// Where a file that is gone went, following each rename.
     pub fn renamed_to(&self, path: &str) -> Option<String> {
         const RENAMES_MAX: usize = 20;
-        let next = |path: &String| {
-            let last =
-                self.log(&["-n1", "--diff-filter=D"], "HEAD", &[literal(path)]).ok()?.pop()?;
-            Some(self.renames(&last.id).find(|change| change.from.as_ref() == Some(path))?.path)
-        };
-        std::iter::successors(next(&path.to_owned()), next)
+        std::iter::successors(self.last_rename_of(path), |path| self.last_rename_of(path))
             .take(RENAMES_MAX)
             .find(|path| self.root().join(path).exists())
+    }
+
+    /// The path that the last commit which took `path` away gave the file, if git takes that for a rename.
+    pub(crate) fn last_rename_of(&self, path: &str) -> Option<String> {
+        let last = self.log(&["-n1", "--diff-filter=D"], "HEAD", &[literal(path)]).ok()?.pop()?;
+        Some(self.renames(&last.id).find(|change| change.from.as_deref() == Some(path))?.path)
+    }
+
+    /// The newest commit that both `HEAD` and `commit` descend from, if the clone has one.
+    pub(crate) fn merge_base(&self, commit: &str) -> Option<String> {
+        self.ask(&["merge-base", "HEAD", commit]).ok().flatten()
     }
 
     fn renames(&self, commit: &str) -> impl Iterator<Item = BlobChange> {

@@ -61,6 +61,18 @@ impl Objects {
         Ok(usage)
     }
 
+    /// The path and the blob of each note in the folder `dir` of `commit`.
+    pub(crate) fn notes(
+        &self,
+        commit: &str,
+        dir: &str,
+        layout: &Layout,
+    ) -> Result<Vec<(RelPath, String)>, Error> {
+        let files = self.below(commit, dir, "")?.into_iter();
+        let notes = files.filter(|(path, _)| layout.role(path) == Role::Note);
+        Ok(notes.map(|(path, id)| (path, id.to_string())).collect())
+    }
+
     /// The folder `dir` of `commit`, parsed as the part of a memory that is under `prefix`.
     ///
     /// A file of `on_disk` whose bytes hash to the same blob is taken from there, and is not read again.

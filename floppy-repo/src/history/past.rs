@@ -2,7 +2,7 @@
 
 use floppy_model::{Date, File, Location, Memory, Text, parse_date};
 
-use crate::{Commit, Error, Holder, Site, StatusFile};
+use crate::{Commit, Error, Holder, Holding, Site};
 
 /// A memory and its status files, read from git.
 #[derive(Clone, Debug)]
@@ -14,6 +14,8 @@ pub struct Past {
     pub statuses: Vec<(Location, Text)>,
     /// The commit that the shared notes come from, unless there is none yet.
     pub commit: Option<Commit>,
+    /// The hash of the project's own commit at that time, if there is one.
+    pub code_commit: Option<String>,
     /// The day that was asked for, or else that commit's.
     pub date: Option<Date>,
 }
@@ -89,13 +91,14 @@ impl Site {
         let mut files: Vec<File> = Vec::new();
         let mut statuses = Vec::new();
         let mut own_commit = None;
+        let mut code_commit = None;
         for holder in holders {
             let Some(commit) = commit_of(holder)? else { continue };
             let mut objects = holder.git().objects();
             for (prefix, dir) in holder.mounts() {
                 files.extend(objects.files(&commit.id, dir, prefix, &self.layout, on_disk)?);
             }
-            for location in StatusFile::ALL.into_iter().filter_map(|it| self.status_location(it)) {
+            for location in self.status_locations() {
                 if location.in_memory().is_none()
                     && let Some(path) = holder.path_of(&location)
                     && let Some(bytes) = objects.file(&commit.id, &path)?
@@ -104,13 +107,16 @@ impl Site {
                     statuses.push((location, text));
                 }
             }
+            if holder.holding() == Holding::Code {
+                code_commit = Some(commit.id.clone());
+            }
             if own_commit.is_none() && holder.dir_of("").is_some() {
                 own_commit = Some(commit);
             }
         }
         let date = own_commit.as_ref().map(|commit| commit.date);
         let memory = Memory::new(self.layout.clone(), files);
-        Ok(Past { memory, statuses, commit: own_commit, date })
+        Ok(Past { memory, statuses, commit: own_commit, code_commit, date })
     }
 }
 

@@ -57,21 +57,10 @@ impl Site {
         for (prefix, dir) in self.mounts.iter().filter(|(_, dir)| dir.is_dir()) {
             roots.push(Root { prefix: prefix.clone(), dir: dir.clone() });
         }
-        let mut entries = Vec::new();
         let mut passed_over = PassedOver::default();
-        let mut walked = 0;
-        while let Some(root) = roots.get(walked) {
-            let mut contents = self.list_trusted(root, stamped_at);
-            entries.append(&mut contents.files);
-            passed_over.ignored_folders.append(&mut contents.ignored_folders);
-            passed_over.ignored_notes.append(&mut contents.ignored_notes);
-            contents.links.sort_by(|a, b| a.path().cmp(b.path()));
-            for link in contents.links {
-                entries.extend(self.follow(link, &mut roots, stamped_at));
-            }
-            walked += 1;
-        }
+        let mut entries = self.list_roots(roots, stamped_at, &mut passed_over);
         self.add_left_out_files(&mut entries);
+        self.add_common_home(&mut entries, stamped_at);
         entries.par_sort_unstable_by(|a, b| a.path().cmp(b.path()));
         self.limit_notes(&mut entries);
 
@@ -84,6 +73,38 @@ impl Site {
         }
         tracing::debug!(files = entries.len(), dir = %self.dir.display(), "walked the memory");
         Listing { entries, passed_over }
+    }
+
+    /// The files below `roots`, and below each folder that a symlink in them leads to.
+    fn list_roots(
+        &self,
+        mut roots: Vec<Root>,
+        stamped_at: Option<i128>,
+        passed_over: &mut PassedOver,
+    ) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        let mut walked = 0;
+        while let Some(root) = roots.get(walked) {
+            let mut contents = self.list_trusted(root, stamped_at);
+            entries.append(&mut contents.files);
+            passed_over.ignored_folders.append(&mut contents.ignored_folders);
+            passed_over.ignored_notes.append(&mut contents.ignored_notes);
+            contents.links.sort_by(|a, b| a.path().cmp(b.path()));
+            for link in contents.links {
+                entries.extend(self.follow(link, &mut roots, stamped_at));
+            }
+            walked += 1;
+        }
+        entries
+    }
+
+    /// Adds the person's notes for all projects, but for those whose path the memory has itself.
+    fn add_common_home(&self, entries: &mut Vec<Entry>, stamped_at: Option<i128>) {
+        let Some(home) = self.common_home.as_ref().filter(|home| home.is_dir()) else { return };
+        let root = Root { prefix: self.common_private(), dir: home.clone() };
+        let mut found = self.list_roots(vec![root], stamped_at, &mut PassedOver::default());
+        found.retain(|entry| self.in_common_home(&entry.path().into()).is_some());
+        entries.append(&mut found);
     }
 
     /// `listing` once `plan` has been applied, with no new walk.

@@ -89,6 +89,7 @@ impl Workspace {
     /// Makes the next call look at the disk again. Only the files that have changed are then read.
     pub fn refresh(&self) {
         self.loaded().listing = None;
+        self.site.renames.forget();
     }
 
     /// The notes that cite any of these files of the project, in path order.

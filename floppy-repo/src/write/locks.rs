@@ -75,7 +75,7 @@ fn places_of(site: &Site) -> BTreeSet<PathBuf> {
     let mut places = BTreeSet::from([real_path(&site.dir)]);
     if !site.layout.is_plain() {
         let private = site.config().private_dir();
-        for scope in [private, "common/shared", &format!("common/{private}")] {
+        for scope in [private, "common/shared", &site.common_private()] {
             let scope = RelPath::new(scope).map(Location::Memory);
             places.extend(scope.map(|scope| real_path(&site.path_of(&scope))));
         }

@@ -14,9 +14,9 @@ mod traits;
 mod undo;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use finish::{Miss, sync_dirs};
@@ -65,6 +65,22 @@ impl Site {
         writer.recover()?;
         Ok(writer)
     }
+}
+
+/// The folders that the paths in the journal below `state` count from: a memory's, and its project's.
+pub(crate) fn written_folders(state: &Path) -> BTreeSet<PathBuf> {
+    const RECORDS_READ: usize = 20;
+    let journal = Journal::at(state);
+    let newest = journal.list().into_iter().rev().take(RECORDS_READ);
+    let mut folders = BTreeSet::new();
+    for record in newest.filter_map(|(id, state)| journal.read(id, state)) {
+        for step in record.steps {
+            if let Location::Memory(path) | Location::Project(path) = &step.location {
+                folders.extend(step.target.ancestors().nth(path.depth() + 1).map(Path::to_owned));
+            }
+        }
+    }
+    folders
 }
 
 impl Writer<'_> {

@@ -24,8 +24,9 @@ const EVENTS: [(&str, Option<&str>); 5] = [
 /// not among them, since a person is to approve what it does.
 const APPROVED_TOOLS: [&str; 4] = ["edit", "move_or_remove", "now", "wrap"];
 /// Codex gives a server only the variables that are named. Without these, the server and the hooks
-/// would keep their state in different folders.
-const PASSED_VARIABLES: [&str; 3] = ["XDG_STATE_HOME", "XDG_CACHE_HOME", "CODEX_HOME"];
+/// would keep their state, settings and notes in different folders.
+const PASSED_VARIABLES: [&str; 5] =
+    ["XDG_STATE_HOME", "XDG_CACHE_HOME", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 const ROOTS_KEYS: &[&str] = &["sandbox_workspace_write", "writable_roots"];
 /// The folders of floppy's state that a write needs. What the user has trusted is in neither.
 const STATE_FOLDERS: [&str; 2] = ["memories", "locks"];

@@ -90,6 +90,8 @@ fn writing() {
     recorder.record(&sandbox, "now-set", "now set Blocked 'On the gateway.'");
     recorder.record(&sandbox, "now-append", "now append Blocked 'And on review.'");
     recorder.record(&sandbox, "now-rm", "now rm Blocked");
+    sandbox.write(".floppy/branches/gone.md", "# Now\n");
+    recorder.record(&sandbox, "now-clear", "now clear");
     write_transcript(&sandbox);
     recorder.record(&sandbox, "capture", "capture ../day.jsonl");
     recorder.record(&sandbox, "capture-done", "capture ../day.jsonl --done");

@@ -1,10 +1,16 @@
-//! The settings that only a person can make, and that no repository can make for them.
+//! A person's settings, among them those that no repository can make for them.
+
+mod file;
+mod layers;
 
 use std::path::PathBuf;
 
-use floppy_model::{PERSONAL_KEYS, Settings, clip, parse_switch};
+pub(crate) use file::PersonalFile;
+use file::bare;
+use floppy_model::{Config, PERSONAL_KEYS, Settings, clip, parse_switch};
+pub(crate) use layers::{Layered, STORE_KEYS};
 
-use crate::{Error, Project, Site, read_text};
+use crate::{Error, Project, Site};
 
 pub(crate) const LOCAL_FILE: &str = ".floppy/config.local";
 
@@ -38,7 +44,8 @@ impl Personal {
     fn read(&mut self, text: &str) -> Vec<String> {
         let mut problems = Vec::new();
         for setting in Settings::parse(text).iter() {
-            problems.extend(self.set(&setting.key.to_lowercase(), bare(&setting.value)).err());
+            let word = setting.value.split('#').next().unwrap_or_default();
+            problems.extend(self.set(&setting.key.to_lowercase(), bare(word)).err());
         }
         for line in text.lines().map(bare).filter(|line| !line.is_empty() && !line.contains('=')) {
             let problem = format!("`{}` is not a `key=value` line", clip(line, 60));
@@ -63,6 +70,7 @@ impl Personal {
             ("writes", None) if value.eq_ignore_ascii_case("review") => {
                 self.writes = Writes::Review
             }
+            _ if Config::KEYS.contains(&key) => {}
             _ if key.contains("write") => {
                 return Err(
                     self.doubt_writes("the line must be `writes=` with `on`, `review` or `off`")
@@ -70,7 +78,10 @@ impl Personal {
             }
             _ => {
                 let keys = PERSONAL_KEYS.join("` and `");
-                return Err(format!("`{key}` is no personal setting; there are `{keys}`"));
+                return Err(format!(
+                    "`{key}` is no personal setting; there are `{keys}`, and the keys of {}",
+                    Config::PATH
+                ));
             }
         }
         Ok(())
@@ -81,62 +92,58 @@ impl Site {
     /// The person's own settings for this project.
     pub fn personal(&self) -> Personal {
         let mut personal = Personal::default();
-        // The project's file comes last, and so wins.
-        for file in self.personal_files(&mut personal.problems) {
-            let problems = match read_text(&file) {
-                Ok(text) => personal.read(text.unwrap_or_default().as_str()),
-                Err(Error::Unreadable { reason, .. }) if file.is_file() => {
+        for file in self.personal_files() {
+            if file.is_cloned() {
+                let problem = format!("{LOCAL_FILE} comes with the repository, so it is not read");
+                personal.problems.push(problem);
+                continue;
+            }
+            let mut problems = match &file.text {
+                Ok(text) => personal.read(text.as_str()),
+                Err(Error::Unreadable { reason, .. }) if file.path.is_file() => {
                     vec![personal.doubt_writes(&format!("it cannot be read ({reason})"))]
                 }
                 Err(error) => vec![error.to_string()],
             };
-            personal.problems.extend(problems.iter().map(|it| format!("{}: {it}", file.display())));
+            problems.extend(file.config_values().problems);
+            let place = file.path.display();
+            personal.problems.extend(problems.iter().map(|it| format!("{place}: {it}")));
         }
         personal
+    }
+
+    /// The file that the value of a setting comes from, unless it is the default.
+    pub fn source_of(&self, key: &str) -> Option<PathBuf> {
+        if PERSONAL_KEYS.contains(&key) {
+            let mut files = self.personal_files().into_iter().rev();
+            return files.find(|file| file.has(key) && !file.is_cloned()).map(|file| file.path);
+        }
+        let project = self.config().has_line(key).then(|| self.project.root().join(Config::PATH));
+        self.personal_sources.get(key).cloned().or(project)
+    }
+
+    /// Whether the value of a key of the config comes from the user's own config.
+    pub(crate) fn is_set_for_all_projects(&self, key: &str) -> bool {
+        self.personal_sources.get(key) == Some(&self.environment.user_config())
     }
 
     /// Hides the person's settings for this project from git, if there are any.
     pub fn exclude_personal(&self) -> Result<(), Error> {
         let has_file = self.project.root().join(LOCAL_FILE).exists();
-        if has_file { self.exclude(LOCAL_FILE) } else { Ok(()) }
+        if has_file { self.exclude_any_personal() } else { Ok(()) }
     }
 
-    fn personal_files(&self, problems: &mut Vec<String>) -> Vec<PathBuf> {
-        let mut files = vec![self.environment.config_home.join("floppy/config")];
-        let mut owners = vec![self.project.clone()];
+    /// As [`Site::exclude_personal`], also for a file that is yet to be written.
+    pub fn exclude_any_personal(&self) -> Result<(), Error> {
+        self.exclude(LOCAL_FILE)
+    }
+
+    fn personal_files(&self) -> Vec<PersonalFile> {
         if self.layout().is_plain() {
             // `--dir` can name the memory of a project from outside it.
-            owners.push(Project::around(self.dir()));
-            owners.dedup();
+            PersonalFile::all(&self.environment, &[&self.project, &Project::around(self.dir())])
+        } else {
+            PersonalFile::all(&self.environment, &[&self.project])
         }
-        // Git does not copy the file into a linked work tree, so the main one's holds there too.
-        let with_main = |project: Project| [Project::around(project.main_root()), project];
-        let mut projects: Vec<Project> = owners.into_iter().flat_map(with_main).collect();
-        projects.dedup();
-        for project in projects {
-            let local = project.root().join(LOCAL_FILE);
-            if !local.exists() {
-                continue;
-            }
-            if is_cloned(&project) {
-                problems.push(format!("{LOCAL_FILE} comes with the repository, so it is not read"));
-            } else {
-                files.push(local);
-            }
-        }
-        files
     }
-}
-
-/// A clone can bring the file under another case, or through a link in its folder's place.
-fn is_cloned(project: &Project) -> bool {
-    let pathspec = format!(":(icase,literal){LOCAL_FILE}");
-    project.root().join(".floppy").is_symlink()
-        || project.git().is_ok_and(|git| !git.tracked(&pathspec).is_empty())
-}
-
-/// A one-word value without its quotes, and without a comment after it.
-fn bare(value: &str) -> &str {
-    let word = value.split('#').next().unwrap_or_default();
-    word.trim().trim_matches(['"', '\''])
 }
