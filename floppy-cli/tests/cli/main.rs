@@ -38,6 +38,7 @@ mod pulling;
 #[cfg(unix)]
 mod read_only;
 mod reading;
+mod readme;
 #[cfg(unix)]
 mod recovery;
 #[cfg(unix)]
@@ -48,6 +49,7 @@ mod searching;
 #[cfg(unix)]
 mod stores;
 mod syncing;
+mod teams;
 mod tending;
 mod triggers;
 #[cfg(unix)]
