@@ -1,13 +1,15 @@
 //! Where a cited file went.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use floppy_model::{Citation, Drift, RelPath};
 
-use crate::{Git, Project};
+use crate::{Git, Project, literal};
+
+/// The new path for each old one.
+type Moves = BTreeMap<String, String>;
 
 /// The renames of a project's files. Git is asked once for each file, and only for one that is gone.
 #[derive(Debug)]
@@ -17,26 +19,20 @@ pub(crate) struct Renames {
     deadline: OnceLock<Instant>,
 }
 
+/// What git has said so far.
 #[derive(Debug, Default)]
 struct Known {
     new_paths: BTreeMap<RelPath, Option<RelPath>>,
-    uncommitted: OnceCell<Uncommitted>,
-}
-
-#[derive(Debug)]
-struct Uncommitted {
-    /// The new path for each old one that was staged as a rename.
-    staged: BTreeMap<String, String>,
-    untracked: Vec<RelPath>,
+    by_commit: BTreeMap<String, Moves>,
+    staged: Option<Moves>,
+    untracked: Option<Vec<RelPath>>,
+    head: Option<String>,
 }
 
 impl Renames {
     pub(crate) fn of(project: &Project) -> Arc<Self> {
-        Arc::new(Self {
-            project: project.clone(),
-            known: Mutex::default(),
-            deadline: OnceLock::new(),
-        })
+        let project = project.clone();
+        Arc::new(Self { project, known: Mutex::default(), deadline: OnceLock::new() })
     }
 
     /// Git is not asked after `deadline`.
@@ -44,48 +40,65 @@ impl Renames {
         self.deadline.get_or_init(|| deadline);
     }
 
-    /// The file that `gone` has become through any number of renames, committed or not.
-    pub(crate) fn new_path(&self, gone: &RelPath) -> Option<RelPath> {
-        const RENAMES_MAX: usize = 20;
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        let Known { new_paths, uncommitted } = &mut *known;
-        let follow = || {
-            let mut path = gone.clone();
-            for _ in 0..RENAMES_MAX {
-                path = self.next_path(&path, uncommitted)?;
-                if self.project.has(&path) {
-                    return Some(path);
-                }
-            }
-            None
-        };
-        new_paths.entry(gone.clone()).or_insert_with(follow).clone()
-    }
-
     /// Forgets what git has said, since files may have moved.
     pub(crate) fn forget(&self) {
         *self.known.lock().unwrap_or_else(PoisonError::into_inner) = Known::default();
     }
 
-    fn next_path(&self, gone: &RelPath, uncommitted: &OnceCell<Uncommitted>) -> Option<RelPath> {
-        let left = match self.deadline.get() {
+    /// The file that `gone` has become through any number of renames, committed or not.
+    pub(crate) fn new_path(&self, gone: &RelPath) -> Option<RelPath> {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(path) = known.new_paths.get(gone) {
+            return path.clone();
+        }
+        let path = self.follow(gone, &mut known);
+        known.new_paths.insert(gone.clone(), path.clone());
+        path
+    }
+
+    fn follow(&self, gone: &RelPath, known: &mut Known) -> Option<RelPath> {
+        const RENAMES_MAX: usize = 20;
+        let mut path = gone.clone();
+        for _ in 0..RENAMES_MAX {
+            path = self.next_path(&path, known)?;
+            if self.project.has(&path) {
+                return Some(path);
+            }
+        }
+        None
+    }
+
+    fn next_path(&self, gone: &RelPath, known: &mut Known) -> Option<RelPath> {
+        let time_left = match self.deadline.get() {
             Some(deadline) => Some(deadline.checked_duration_since(Instant::now())?),
             None => None,
         };
-        let git = self.project.git().ok()?.within(left);
-        let uncommitted = uncommitted.get_or_init(|| Uncommitted::of(&git));
-        if let Some(path) = uncommitted.staged.get(gone.as_str()) {
-            return RelPath::new(path).ok();
+        let git = self.project.git().ok()?.within(time_left);
+        if known.head.is_none() {
+            known.head = git.head().ok()?;
         }
-        let head = git.head().ok()??;
-        match git.objects().file(&head, gone.as_str()).ok()? {
-            Some(content) => self.untracked_copy(&uncommitted.untracked, gone, &content),
-            None => RelPath::new(&git.last_rename_of(gone.as_str())?).ok(),
+        let head = known.head.as_deref()?;
+        if let Some(content) = git.objects().file(head, gone.as_str()).ok()? {
+            let staged =
+                known.staged.get_or_insert_with(|| moves(&git, &["diff-index", "--cached"], head));
+            if let Some(path) = staged.get(gone.as_str()) {
+                return RelPath::new(path).ok();
+            }
+            let untracked = known.untracked.get_or_insert_with(|| untracked(&git));
+            return self.copy_among(untracked, gone, &content);
         }
+        let options = ["-n1", "--diff-filter=D"];
+        let commit = git.log(&options, head, &[literal(gone.as_str())]).ok()?.pop()?.id;
+        let of_commit =
+            |commit: &String| moves(&git, &["diff-tree", "-r", "--no-commit-id"], commit);
+        RelPath::new(
+            known.by_commit.entry(commit).or_insert_with_key(of_commit).get(gone.as_str())?,
+        )
+        .ok()
     }
 
     /// Git knows nothing of a file that was moved without it, so only the same content can tell.
-    fn untracked_copy(&self, untracked: &[RelPath], gone: &RelPath, old: &[u8]) -> Option<RelPath> {
+    fn copy_among(&self, untracked: &[RelPath], gone: &RelPath, old: &[u8]) -> Option<RelPath> {
         let whole = Citation::new(gone.clone(), None).pinned(old).ok()?;
         let crlf_size = old.len() + memchr::memchr_iter(b'\n', old).count();
         let is_copy = |path: &&RelPath| {
@@ -97,25 +110,16 @@ impl Renames {
     }
 }
 
-impl Uncommitted {
-    fn of(git: &Git) -> Self {
-        let renames = [
-            "diff-index",
-            "--cached",
-            "-M",
-            "--diff-filter=R",
-            "--name-status",
-            "-z",
-            "HEAD",
-            "--",
-        ];
-        let renames = git.run(&renames).unwrap_or_default();
-        let fields: Vec<&str> = renames.split_terminator('\0').collect();
-        let (records, _) = fields.as_chunks();
-        let staged = records.iter().map(|[_, from, to]| ((*from).to_owned(), (*to).to_owned()));
-        let others = git.run(&["ls-files", "--others", "--exclude-standard", "-z"]);
-        let others = others.unwrap_or_default();
-        let untracked = others.split_terminator('\0').filter_map(|path| RelPath::new(path).ok());
-        Self { staged: staged.collect(), untracked: untracked.collect() }
-    }
+/// The renames that a diff command of git finds at `commit`.
+fn moves(git: &Git, command: &[&str], commit: &str) -> Moves {
+    let options = ["--find-renames", "--diff-filter=R", "--name-status", "-z", commit, "--"];
+    let printed = git.run(&[command, &options].concat()).unwrap_or_default();
+    let fields: Vec<&str> = printed.split_terminator('\0').collect();
+    let (records, _) = fields.as_chunks();
+    records.iter().map(|[_, from, to]| ((*from).to_owned(), (*to).to_owned())).collect()
+}
+
+fn untracked(git: &Git) -> Vec<RelPath> {
+    let listed = git.run(&["ls-files", "--others", "--exclude-standard", "-z"]).unwrap_or_default();
+    listed.split_terminator('\0').filter_map(|path| RelPath::new(path).ok()).collect()
 }

@@ -153,7 +153,7 @@ impl Git {
     }
 
     /// The path that the last commit which took `path` away gave the file, if git takes that for a rename.
-    pub(crate) fn last_rename_of(&self, path: &str) -> Option<String> {
+    fn last_rename_of(&self, path: &str) -> Option<String> {
         let last = self.log(&["-n1", "--diff-filter=D"], "HEAD", &[literal(path)]).ok()?.pop()?;
         Some(self.renames(&last.id).find(|change| change.from.as_deref() == Some(path))?.path)
     }

@@ -34,6 +34,13 @@ pub(super) struct ConfigValues {
     pub(super) problems: Vec<String>,
 }
 
+impl ConfigValues {
+    fn stop_sync(&mut self, reason: &str) {
+        self.problems.push(format!("{reason}, so nothing is synced"));
+        self.values.push(("commit_push", "never".to_owned()));
+    }
+}
+
 impl PersonalFile {
     /// The files for `projects`, each before those that win over it.
     pub(crate) fn all(environment: &Environment, projects: &[&Project]) -> Vec<Self> {
@@ -76,7 +83,12 @@ impl PersonalFile {
 
     pub(super) fn config_values(&self) -> ConfigValues {
         let mut found = ConfigValues::default();
-        let Ok(text) = &self.text else { return found };
+        let Ok(text) = &self.text else {
+            if self.path.is_file() {
+                found.stop_sync("it may forbid pushing");
+            }
+            return found;
+        };
         let mut understood = String::new();
         for line in text.as_str().lines() {
             understood += &match line.split_once('=') {
@@ -106,9 +118,7 @@ impl PersonalFile {
             }
         }
         if config.doubts().iter().any(|doubt| doubt.stops_sync) {
-            let problem = "a line that may govern pushing is in doubt, so nothing is synced";
-            found.problems.push(problem.to_owned());
-            found.values.push(("commit_push", "never".to_owned()));
+            found.stop_sync("a line that may govern pushing is in doubt");
         }
         found
     }

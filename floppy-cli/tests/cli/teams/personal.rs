@@ -43,8 +43,14 @@ fn env_names_the_file_that_each_value_came_from() {
 #[test]
 fn a_personal_line_that_may_have_meant_never_stops_the_sync() {
     let sandbox = with_remote();
-    for line in ["commit_push=never", "commit_push=false", "comit_push=never", "commit_push: never"]
-    {
+    for line in [
+        "commit_push=never",
+        "commit_push=false",
+        "comit_push=never",
+        "commit_push: never",
+        "# Mine\rcommit_push=never\r",
+        "\0",
+    ] {
         sandbox.write(LOCAL, line);
         wrap(&sandbox).exits(0).says("not synced");
     }
