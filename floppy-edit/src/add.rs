@@ -68,7 +68,8 @@ impl Editor<'_> {
         let mut note = self.drafted(draft, &draft.slug)?;
         let mut rival = self.name_clash(note.path(), None);
         if let Some(title) = draft.given_title() {
-            if let Some(titled) = with_title(memory, title).first() {
+            let mut titled = with_title(memory, title).into_iter();
+            if let Some(titled) = titled.find(|old| self.has_say_over(old.path(), note.path())) {
                 rival = memory.file(titled.path().as_str());
             } else if let Some(old) = rival.and_then(File::note)
                 && !says_the_same(old, &note)
@@ -85,7 +86,9 @@ impl Editor<'_> {
                 _ => Err(EditError::Occupied(file.path().clone())),
             };
         }
-        if let Some(named) = memory.notes().find(|old| old.name() == Some(note.slug())) {
+        let has_name =
+            |old: &&Note| old.name() == Some(note.slug()) && self.has_say_over(old.path(), &path);
+        if let Some(named) = memory.notes().find(has_name) {
             return Err(EditError::Occupied(named.path().clone()));
         }
         if memory.layout().role(&path) != Role::Note {

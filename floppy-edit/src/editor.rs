@@ -112,6 +112,12 @@ impl<'a> Editor<'a> {
         Quota::of(&self.memory).unwrap_or_default().pointer_line_max()
     }
 
+    /// Whether the name of the file `old` is taken for a new note. One for all of a person's projects is in no project's way.
+    pub(crate) fn has_say_over(&self, old: &RelPath, new: &RelPath) -> bool {
+        let is_personal = |path| self.memory.layout().scope(path).is_common_private();
+        !is_personal(old) || is_personal(new)
+    }
+
     /// The file, other than `own`, that a new note at `path` would overwrite or be confused with.
     pub(crate) fn name_clash(&self, path: &RelPath, own: Option<&RelPath>) -> Option<&File> {
         let files = self
@@ -119,7 +125,9 @@ impl<'a> Editor<'a> {
             .files()
             .iter()
             .filter(|file| Some(file.path()) != own && file.path().is_markdown());
-        let mut alike = files.filter(|file| is_same(file.path().stem(), path.stem()));
+        let mut alike = files.filter(|file| {
+            is_same(file.path().stem(), path.stem()) && self.has_say_over(file.path(), path)
+        });
         // A plain folder may already repeat a stem, and then its notes can still move.
         let only_moves =
             self.memory.layout().is_plain() && own.is_some_and(|own| own.stem() == path.stem());

@@ -112,6 +112,22 @@ impl Session {
         )
     }
 
+    /// Says where a new common-private note goes, since that is not plain from its path.
+    fn fate_of_common_private(&self, site: &Site) -> Result<String, Failure> {
+        if site.keeps_common_private_apart() {
+            return Ok("this goes to this project's private store, so only the projects that are linked to it have it; if the store is yours, `floppy workplace --agree --migrate-local` gives it to all".to_owned());
+        }
+        let home = self.environment().common_private_dir();
+        let real = floppy_repo::real_path(&home);
+        if home.is_symlink() && !real.exists() {
+            return Err(Failure::refused(
+                format!("{} leads to {}, which is gone", home.display(), real.display()),
+                "run `floppy workplace` in a project that has that store, or remove the link",
+            ));
+        }
+        Ok(format!("this holds in all your projects here, and is kept in {}", real.display()))
+    }
+
     /// Adds the ignore rules that a write to a private or common scope needs.
     pub(crate) fn keep_out_of_git(&self, site: &Site, plan: &mut Plan) -> Result<(), Failure> {
         let created = plan.changes().filter(|change| change.before().is_none());
@@ -124,12 +140,7 @@ impl Session {
             );
         }
         if scopes.iter().any(Scope::is_common_private) {
-            self.notice(if site.keeps_common_private_apart() {
-                "this goes to this project's private store, so only the projects that use it have it; `floppy workplace --migrate-local` can give all your projects one".to_owned()
-            } else {
-                let home = self.environment().common_private_dir();
-                format!("this holds in all your projects here, and is kept in {}", home.display())
-            });
+            self.notice(self.fate_of_common_private(site)?);
         }
         if !scopes.iter().all(Scope::is_corpus) {
             site.plan_ignoring_unshared(plan)?;

@@ -199,12 +199,13 @@ impl Session {
         }
     }
 
-    /// Notes for `search --all-projects` that this memory is used, and hides personal settings from git.
+    /// Notes for `search --all-projects` that this memory is used, and hides the person's own files from git.
     pub fn record_use(&self) {
         let Some(site) = self.workspace.get().map(Workspace::site) else { return };
         // In a host's sandbox this fails each time, and nobody there can act on it.
         if !self.dry_run
-            && let Err(error) = site.record_use().and(site.exclude_personal())
+            && let Err(error) =
+                site.record_use().and(site.exclude_personal()).and(site.exclude_unshared())
         {
             tracing::debug!(%error, "the use of this memory was not recorded");
         }

@@ -36,7 +36,11 @@ impl Site {
     }
 
     /// Whether the `private_repo` in force may be somebody else's word. One that was just typed is not.
-    fn is_private_repo_committed(&self) -> bool {
+    pub fn is_private_repo_committed(&self) -> bool {
+        *self.is_private_repo_committed.get_or_init(|| self.has_head_private_repo())
+    }
+
+    fn has_head_private_repo(&self) -> bool {
         let Some(url) = self.config().get("private_repo") else { return false };
         if self.personal_sources.contains_key("private_repo") || !self.has_cloned_config() {
             return false;

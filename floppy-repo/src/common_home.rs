@@ -38,9 +38,9 @@ impl Site {
         let path = location.in_memory()?;
         let (home, rest) = self.below_common_home(path.as_str())?;
         let is_own = !rest.is_empty() && self.own_path(path.as_str()).symlink_metadata().is_ok();
-        // A new note goes to a store that the memory is linked to, so that it is committed.
-        let is_for_store = self.own_path(&self.common_private()).is_symlink()
-            && (rest.is_empty() || !home.join(rest).exists());
+        // Until the person's folder has a store, a new note goes to the memory's, so that it is committed.
+        let is_for_store =
+            self.keeps_common_private_apart() && (rest.is_empty() || !home.join(rest).exists());
         if is_own || is_for_store { None } else { Some((home, rest)) }
     }
 
@@ -58,15 +58,28 @@ impl Site {
         Some((self.common_home.as_deref()?, rest))
     }
 
-    /// The person's folder, if it is a store's and the memory has no link of its own to a store.
+    /// The person's folder, if it is a store's.
     pub(crate) fn common_home_in_store(&self) -> Option<&Path> {
-        let home = self.common_home.as_deref().filter(|home| home.ends_with("private/common"))?;
-        let is_store = home.parent()?.parent()?.join(".git").exists();
-        (is_store && !self.keeps_common_private_apart()).then_some(home)
+        self.common_home.as_deref().filter(|home| is_in_store(home))
+    }
+
+    /// Whether a file is in the person's folder, and so belongs to no one project.
+    pub fn is_for_all_projects(&self, location: &Location) -> bool {
+        let home = real_path(&self.environment.common_private_dir());
+        real_path(&self.path_of(location)).starts_with(home)
     }
 
     /// Whether other projects lack the common-private notes that are written here, as they go to a store.
     pub fn keeps_common_private_apart(&self) -> bool {
-        self.common_home.is_some() && self.own_path(&self.common_private()).is_symlink()
+        let own = self.own_path(&self.common_private());
+        let is_store = |real: PathBuf| is_in_store(&real) && !real.starts_with(self.project.root());
+        let has_no_own_store = self.common_home.as_deref().is_some_and(|home| !is_in_store(home));
+        has_no_own_store && own.is_symlink() && is_store(real_path(&own))
     }
+}
+
+/// Whether a real folder is that of a store's common-private notes.
+fn is_in_store(dir: &Path) -> bool {
+    let is_clone = |top: &Path| top.join(".git").is_dir();
+    dir.ends_with("private/common") && dir.ancestors().nth(2).is_some_and(is_clone)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use floppy_model::{Location, Plan, RelPath, Text};
 
-use crate::files::real_path;
+use crate::files::{read_text, real_path};
 use crate::{Error, Holding, Project, Site, escape_glob};
 
 impl Site {
@@ -22,6 +22,23 @@ impl Site {
         for (scope, ending) in [(config.private_dir(), ""), ("common", "/")] {
             if let Some(path) = RelPath::below(holder.root(), &self.dir.join(scope)) {
                 self.plan_ignoring(plan, &holder, &path, ending)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Repeats this branch's rules for the private and common scopes for the whole clone.
+    ///
+    /// Those scopes stay on disk when a branch from before the memory is checked out, whose `.gitignore` lacks them.
+    pub fn exclude_unshared(&self) -> Result<(), Error> {
+        let root = self.project.root();
+        for (scope, ending) in [(self.config().private_dir(), ""), ("common", "/")] {
+            let dir = self.dir.join(scope);
+            let Some(path) = RelPath::below(root, &dir).filter(|_| dir.exists()) else { continue };
+            let rule = ignore_rule(&path, ending);
+            let rules = read_text(&root.join(".gitignore"))?.unwrap_or_default();
+            if rules.as_str().lines().any(|line| line.trim() == rule) {
+                self.exclude(&rule)?;
             }
         }
         Ok(())
@@ -63,8 +80,7 @@ impl Site {
         if git.matches_ignore_rule(&format!("{path}{ending}"))? {
             return Ok(());
         }
-        let rule = format!("/{}{ending}", escape_glob(path.as_str()));
-        self.plan_line(plan, &holder.root().join(".gitignore"), &rule)
+        self.plan_line(plan, &holder.root().join(".gitignore"), &ignore_rule(path, ending))
     }
 
     /// Appends a line to a file, as the plan has it so far, unless the line is there.
@@ -84,4 +100,8 @@ impl Site {
         }
         Ok(())
     }
+}
+
+fn ignore_rule(path: &RelPath, ending: &str) -> String {
+    format!("/{}{ending}", escape_glob(path.as_str()))
 }

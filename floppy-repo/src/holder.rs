@@ -40,6 +40,7 @@ pub struct Holder {
     git: Git,
     /// Each folder of the memory that starts here, and its path in the repository.
     mounts: Vec<(String, String)>,
+    is_borrowed: bool,
 }
 
 impl Holder {
@@ -51,6 +52,11 @@ impl Holder {
     /// The git program, run in it.
     pub fn git(&self) -> &Git {
         &self.git
+    }
+
+    /// Whether it is another project's store, which holds only the person's common-private notes for this one.
+    pub fn is_borrowed(&self) -> bool {
+        self.is_borrowed
     }
 
     /// The git folder of its work tree. Only a repository is ever a holder.
@@ -114,7 +120,7 @@ impl Site {
             let holding = if project == self.project { Holding::Code } else { holding };
             match holders.iter_mut().find(|known| known.project == project) {
                 Some(known) => known.mounts.extend(mounts),
-                None => holders.push(Holder { holding, project, git, mounts }),
+                None => holders.push(Holder { holding, project, git, mounts, is_borrowed: false }),
             }
         };
         hold(Holding::Store, &self.dir, Some(""));
@@ -141,6 +147,12 @@ impl Site {
         }
         if !self.layout.is_plain() {
             hold(Holding::Code, self.project.root(), None);
+        }
+        if self.common_home_in_store().is_some() {
+            let common = self.common_private();
+            for holder in holders.iter_mut().filter(|it| it.holding == Holding::PrivateStore) {
+                holder.is_borrowed = holder.mounts.iter().all(|(scope, _)| *scope == common);
+            }
         }
         holders.sort_by_key(Holder::holding);
         holders

@@ -1,5 +1,6 @@
 //! Finds the memory for a working directory, in every layout.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -101,6 +102,7 @@ impl Site {
             mounts: Vec::new(),
             common_home: None,
             has_cloned_config: OnceLock::new(),
+            is_private_repo_committed: OnceLock::new(),
         })
     }
 
@@ -111,16 +113,20 @@ impl Site {
     ) -> Result<Self, Error> {
         let project = Project::around(&environment.cwd);
         let files = PersonalFile::all(environment, &[&project]);
-        let configured = |kept| {
+        let configured = |kept: &[&str]| {
             Self::configured_by(environment, &project, config_text.clone(), &files, kept, granting)
         };
         let site = configured(&[])?;
-        // A later choice for all projects must not cut this one off from the store that it uses.
-        if STORE_KEYS.iter().any(|key| site.is_set_for_all_projects(key))
-            && let Ok(as_before) = configured(&STORE_KEYS)
-            && as_before.uses_private_store()
-        {
-            return Ok(as_before);
+        // A later choice for all projects must not cut this one off from the stores that it uses.
+        let folder = ["agents_memory_dir"];
+        let both = [&STORE_KEYS[..], &folder].concat();
+        for kept in [&STORE_KEYS[..], &folder, &both] {
+            if kept.iter().any(|key| site.is_set_for_all_projects(key))
+                && let Ok(as_before) = configured(kept)
+                && (as_before.uses_private_store() || as_before.dir.is_dir() && !site.dir.is_dir())
+            {
+                return Ok(as_before);
+            }
         }
         Ok(site)
     }
@@ -145,7 +151,7 @@ impl Site {
         };
         let committed = Config::parse(config_text.as_ref().map_or("", Text::as_str));
         let Layered { config, sources } = Layered::new(committed, files, kept);
-        check_names(&config)?;
+        check_names(&config, &sources)?;
         let dir = memory_dir(environment, project, &config, &trust);
         let mut site = Self {
             environment: environment.clone(),
@@ -155,6 +161,7 @@ impl Site {
             mounts: Vec::new(),
             common_home: None,
             has_cloned_config: OnceLock::new(),
+            is_private_repo_committed: OnceLock::new(),
             renames: Renames::of(project),
             project: project.clone(),
             trust,
@@ -223,17 +230,28 @@ fn memory_dir(
 }
 
 /// These values become folder names.
-fn check_names(config: &Config) -> Result<(), Error> {
+fn check_names(config: &Config, sources: &BTreeMap<&str, PathBuf>) -> Result<(), Error> {
+    let fault = |is_key: fn(&str) -> bool, message: String| match sources
+        .iter()
+        .find(|(key, _)| is_key(key))
+    {
+        Some((_, file)) => Error::Config(format!("as {} changes it, {message}", file.display())),
+        None => Error::Config(message),
+    };
     let private = config.private_dir();
     let is_name = private.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
     if !is_name || matches!(private, "." | ".." | "common" | "shared") {
-        return Err(Error::Config(format!(
+        let message = format!(
             "`memory_private_dir` is `{private}`, and must be a folder name of its own, made of letters, digits, `.`, `_` and `-`"
-        )));
+        );
+        return Err(fault(|key| key == "memory_private_dir", message));
     }
     let escapes = |key: &&str| RelPath::new(key).is_err();
     match [config.public_key(), config.private_key()].into_iter().flatten().find(escapes) {
-        Some(key) => Err(Error::Config(format!("the project key `{key}` is not a folder name"))),
+        Some(key) => {
+            let message = format!("the project key `{key}` is not a folder name");
+            Err(fault(|key| key.ends_with("project_key"), message))
+        }
         None => Ok(()),
     }
 }

@@ -67,6 +67,7 @@ pub struct Site {
     /// The real folder of the person's common-private notes, unless a link in the memory leads there.
     pub(crate) common_home: Option<PathBuf>,
     pub(crate) has_cloned_config: OnceLock<bool>,
+    pub(crate) is_private_repo_committed: OnceLock<bool>,
     pub(crate) renames: Arc<Renames>,
 }
 
@@ -257,6 +258,8 @@ impl Site {
                 // Only the claims matter here, and they are made before any refusal.
                 self.store_in_use(side).ok();
             }
+            self.branches_with_status();
+            self.own_branch_status();
             self.status_script();
             self.host_links();
             self.heat_path().ok();

@@ -128,15 +128,6 @@ impl Store {
         if self.side == Side::Private {
             links.push((memory.join(&self.view_name), self.view()));
         }
-        let home = self.environment.common_private_dir();
-        // Once it is a link, the person's other projects have this store's common notes too.
-        if self.side == Side::Private && home.symlink_metadata().is_err() {
-            link_dir(&home, &self.common_dir())?;
-            let (home, common) = (home.display(), self.common_dir());
-            wiring
-                .done
-                .push(format!("linked {home} to {}, for all your projects", common.display()));
-        }
         for (link, target) in links {
             if link_dir(&link, &target)? {
                 wiring.done.push(format!("linked {} to {}", link.display(), target.display()));
@@ -144,6 +135,12 @@ impl Store {
             wiring.links.push(link);
         }
         Ok(wiring)
+    }
+
+    /// Makes its common folder the person's [own](Environment::common_private_dir), unless they have one. Whether it did.
+    pub fn take_in_all_projects(&self) -> Result<bool, Error> {
+        let home = self.environment.common_private_dir();
+        if home.exists() { Ok(false) } else { link_dir(&home, &self.common_dir()) }
     }
 
     /// Clones or updates it, and makes this project's folder and view.

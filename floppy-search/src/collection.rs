@@ -132,7 +132,10 @@ impl Item {
 
     /// Whether it meets the conditions of `filter` that need none of its text.
     pub(crate) fn passes(&self, filter: &Filter, layout: &Layout, facets: Facets) -> bool {
-        filter.admits(layout, &self.location(), &self.scope(layout), facets)
+        let scope = self.scope(layout);
+        let holds_here = matches!(self.source, Source::Other(..))
+            || filter.place.as_ref().is_none_or(|place| scope.holds_at(place));
+        holds_here && filter.admits(layout, &self.location(), &scope, facets)
     }
 
     fn scope(&self, layout: &Layout) -> Scope {

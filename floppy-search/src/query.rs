@@ -111,7 +111,6 @@ impl Filter {
             && self.evidence.is_none_or(|wanted| facets.evidence == Some(wanted))
             && self.since.is_none_or(|since| facets.as_of.is_some_and(|date| date >= since))
             && self.until.is_none_or(|until| facets.as_of.is_some_and(|date| date <= until))
-            && self.place.as_ref().is_none_or(|place| scope.holds_at(place))
             && (facets.is_note || !self.notes_only)
     }
 }

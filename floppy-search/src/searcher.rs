@@ -82,6 +82,8 @@ impl<'a> Searcher<'a> {
     }
 
     /// Ranking these notes of other branches or memories among its own. The index is then kept in memory.
+    ///
+    /// [`Filter::place`] does not apply to them, since another memory may have other names for a place.
     pub fn with_other_notes(mut self, notes: impl IntoIterator<Item = Note>) -> Self {
         self.collection.add_others(notes);
         Self { file: None, connection: None, meaning: None, ..self }

@@ -35,7 +35,11 @@ fn check(context: &Context, report: &mut Report) {
     let mut unread = 0;
     for (cited_path, items) in by_file {
         let (path, code) = context.cited_code(&cited_path);
-        let earlier = LazyCell::new(|| context.earlier_code(&cited_path));
+        let earlier = LazyCell::new(|| match context.earlier_code(&cited_path) {
+            // The file may have been renamed before this change.
+            Code::Gone if path != cited_path => context.earlier_code(&path),
+            earlier => earlier,
+        });
         for item in items {
             let drift = code.drift(&item.value);
             unread += usize::from(drift.is_none());

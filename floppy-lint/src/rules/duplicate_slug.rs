@@ -44,7 +44,7 @@ fn check(context: &Context, report: &mut Report) {
             .in_file(path, format!("`{first}` has the same slug{spelling}"))
             .help(format!(
                 "rename one with `floppy mv {} NEW-SLUG`, or merge the two",
-                shell_word(path.as_str())
+                shell_word(if is_personal(first) { first } else { path }.as_str())
             ))
             .mild_if(!is_exact || is_personal(first) != is_personal(path));
     }

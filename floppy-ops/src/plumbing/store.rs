@@ -131,7 +131,11 @@ pub fn workplace(
             hint,
         ));
     }
-    // No link hides the notes for all projects, so they move only when that is asked for.
+    // A machine may be linked to a teammate's store, which must not get the notes of other projects.
+    if site.is_private_repo_committed() && !has_agreed {
+        return migrate_and_wire(session, &workspace, &store, &local, migration);
+    }
+    // No link hides those notes, so they move only when that is asked for.
     let for_all = LocalFiles::common_below(&session.environment().common_private_dir());
     if migration != Migration::Refuse || for_all.paths().is_empty() {
         local.push(for_all);
@@ -141,7 +145,13 @@ pub fn workplace(
             count(for_all.paths().len(), "file")
         ));
     }
-    migrate_and_wire(session, &workspace, &store, &local, migration)
+    let mut wired = migrate_and_wire(session, &workspace, &store, &local, migration)?;
+    let is_wired = !wired.failed() && migration != Migration::Preview && !session.is_dry_run();
+    if is_wired && store.take_in_all_projects()? {
+        let url = store.url();
+        wired.done.push(format!("The common-private notes of all your projects now go to {url}."));
+    }
+    Ok(wired)
 }
 
 /// Moves the `local` files into the store, and then links it.

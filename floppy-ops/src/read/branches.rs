@@ -10,7 +10,10 @@ use floppy_report::Section;
 pub(super) fn own_status(site: &Site) -> Option<Section> {
     let location = site.own_branch_status()?;
     let text = site.read(&location).ok()??;
-    let title = format!("Branch status ({location})");
+    let mut title = format!("Branch status ({location})");
+    if site.is_own_status_merged().unwrap_or(false) {
+        title += ", already merged, so it may be out of date";
+    }
     Some(Section::new("branch-status", &title, text.as_str(), "floppy now --branch"))
 }
 

@@ -21,8 +21,14 @@ enum Home {
 }
 
 impl OtherNotes {
-    pub(super) fn add_branches(&mut self, workspace: &Workspace) -> Result<(), Failure> {
-        let found = workspace.site().notes_on_other_branches(workspace.snapshot().memory())?;
+    pub(super) fn add_branches(
+        &mut self,
+        workspace: &Workspace,
+        elsewhere: bool,
+    ) -> Result<(), Failure> {
+        let site = workspace.site();
+        let mut found = site.notes_on_other_branches(workspace.snapshot().memory())?;
+        found.retain(|it| elsewhere || it.note.scope().holds_at(&site.place()));
         self.notes.extend(found.into_iter().map(|it| (it.note, Home::Branches(it.whence))));
         Ok(())
     }

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use floppy_model::{
-    Config, File, Layout, Location, Memory, Note, RelPath, ScopeName, Subject, clip, days_between,
-    one_line,
+    Config, File, Layout, Location, Memory, Note, RelPath, ScopeName, clip, days_between, one_line,
 };
 use floppy_repo::Entry;
 use floppy_search::{Filter, Found, Graph, Hit, Query, Searcher};
@@ -100,7 +99,7 @@ pub fn search(
             query.filter.place = Some(workspace.site().place());
         }
         if options.branches {
-            others.add_branches(workspace)?;
+            others.add_branches(workspace, options.elsewhere)?;
         } else if !is_wide {
             check_folders(session, &query.filter)?;
         }
@@ -276,8 +275,9 @@ impl ShownHit {
             drifted = !site.drifted_citations(scope, &hit.citations).is_empty();
         }
         let whence = hit.other.map(|position| others.whence(position)).unwrap_or_default();
-        let is_common = scope.is_some_and(|scope| scope.subject == Subject::Common);
-        let project = site.or(session.site().ok()).filter(|_| names_project && !is_common);
+        let project = site.or(session.site().ok());
+        let project =
+            project.filter(|site| names_project && !site.is_for_all_projects(&hit.location));
         Self {
             age_days: hit.as_of.map(|date| days_between(date, session.today())),
             drifted,

@@ -135,6 +135,17 @@ impl ShownNote {
             Some(_) => citation.place(),
             None => site.place_now(&site.layout().scope(path), citation),
         };
+        let places: Vec<String> = citations.iter().map(place).collect();
+        let mut lost = Vec::new();
+        for (citation, place) in citations.iter().zip(&places) {
+            match drifted.iter().find(|(drifted, _)| *drifted == citation) {
+                Some((_, Drift::Gone)) => {
+                    lost.push(format!("the cited file {} is gone", citation.path()))
+                }
+                Some(_) => lost.push(format!("{place} has changed since it was cited")),
+                None => {}
+            }
+        }
         let triggers = |kind| {
             let texts = note.map(|note| note.trigger_texts(kind)).unwrap_or_default();
             texts.into_iter().map(str::to_owned).collect()
@@ -150,9 +161,9 @@ impl ShownNote {
             age_days: as_of.map(|date| days_between(date, session.today())),
             scope: site.layout().scope(path).name(),
             superseded_by: note.and_then(Note::superseded_by).map(str::to_owned),
-            cautions: note.map(|note| cautions(site, note, &drifted)).unwrap_or_default(),
+            cautions: note.map(|note| cautions(site, note, &lost)).unwrap_or_default(),
             drifted: !drifted.is_empty(),
-            cites: citations.iter().map(place).collect(),
+            cites: places,
             pinned: note.is_some_and(Note::is_pinned),
             paths: triggers(TriggerKind::Path),
             commands: triggers(TriggerKind::Command),
@@ -165,7 +176,8 @@ impl ShownNote {
     }
 }
 
-fn cautions(site: &Site, note: &Note, drifted: &[(&Citation, Drift)]) -> Vec<String> {
+/// `lost` says what has become of each citation that has drifted.
+fn cautions(site: &Site, note: &Note, lost: &[String]) -> Vec<String> {
     let mut cautions = Vec::new();
     if let Some(successor) = note.superseded_by() {
         cautions.push(format!("superseded by {successor}"));
@@ -173,13 +185,7 @@ fn cautions(site: &Site, note: &Note, drifted: &[(&Citation, Drift)]) -> Vec<Str
     if !note.scope().holds_at(&site.place()) {
         cautions.push(format!("not true here: its scope is {}", note.scope()));
     }
-    for (citation, drift) in drifted {
-        let reason = match drift {
-            Drift::Gone => format!("the cited file {} is gone", citation.path()),
-            _ => {
-                format!("{} has changed since it was cited", site.place_now(note.scope(), citation))
-            }
-        };
+    for reason in lost {
         cautions
             .push(format!("drifted, as {reason}; see `floppy verify {}`", shell_word(note.slug())));
     }

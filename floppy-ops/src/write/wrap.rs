@@ -13,7 +13,7 @@ pub fn wrap(session: &Session, request: &Request) -> Result<Wrapped, Failure> {
     let lock = site.wrap_lock()?;
     let run = || {
         let mut request = request.clone();
-        let indexes = file_notes(session, site)?;
+        let indexes = file_notes(session, site, &request)?;
         if !request.files.is_empty() {
             request.files.extend(indexes);
         }
@@ -30,13 +30,25 @@ pub fn wrap(session: &Session, request: &Request) -> Result<Wrapped, Failure> {
 }
 
 /// On the default branch, gives the notes that came from others their pointers. Names the indexes that changed.
-fn file_notes(session: &Session, site: &Site) -> Result<Vec<String>, Failure> {
-    if !site.files_notes() {
+fn file_notes(session: &Session, site: &Site, request: &Request) -> Result<Vec<String>, Failure> {
+    if !site.config().leaves_branch_notes_unfiled() {
+        return Ok(Vec::new());
+    }
+    if site.leaves_notes_unfiled() {
+        if !site.branches()?.has_default() {
+            session
+                .notice("no note is filed until `default_branch` in .floppy/config names a branch");
+        }
         return Ok(Vec::new());
     }
     // A pointer only repeats a note that is there already, so it needs no approval.
     let transaction = session.begin_in(session.workspace()?)?;
-    let repairs = site.plan_filing(&transaction.snapshot(), session.lenient_linter(site));
+    let mut memory = transaction.snapshot().memory().clone();
+    if !request.files.is_empty() {
+        // A new note may be another session's, and a pointer to it would lead nowhere in this commit.
+        memory = site.without_new_notes(&memory)?;
+    }
+    let repairs = site.plan_filing(&memory, session.lenient_linter(site));
     transaction.commit(&repairs.plan, "file the notes from branches")?;
     let filed: usize = repairs.made.values().sum();
     if filed > 0 {

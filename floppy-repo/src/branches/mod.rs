@@ -49,6 +49,17 @@ impl Project {
         };
         name.strip_prefix("refs/heads/").map(str::to_owned)
     }
+
+    /// The names that a branch had before `git branch --move`, the latest first, as far as its reflog tells.
+    fn former_names(&self, branch: &str) -> Vec<String> {
+        let log = self.common_dir().map(|dir| dir.join("logs/refs/heads").join(branch));
+        let log = log.and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
+        let former = |line: &str| {
+            let (_, names) = line.split_once("\tBranch: renamed refs/heads/")?;
+            Some(names.split_once(' ')?.0.to_owned())
+        };
+        String::from_utf8_lossy(&log).lines().rev().filter_map(former).collect()
+    }
 }
 
 impl Branches {
@@ -70,6 +81,11 @@ impl Branches {
     /// The branch that the others are merged into, if that can be told.
     pub fn default_branch(&self) -> Option<&str> {
         self.default.as_deref()
+    }
+
+    /// Whether there is a branch of that name.
+    pub fn has_default(&self) -> bool {
+        self.tips_of(self.default_branch()).next().is_some()
     }
 
     /// Whether that one is checked out. A repository's only branch is its default one.

@@ -58,7 +58,8 @@ impl Site {
     /// The notes that other branches and work trees have, and that `memory` neither has nor once had.
     pub fn notes_on_other_branches(&self, memory: &Memory) -> Result<Vec<BranchNote>, Error> {
         let shared = Shared::of(self)?;
-        let known: BTreeSet<&str> = memory.notes().map(Note::slug).collect();
+        let own = memory.notes().filter(|note| !note.scope().is_common_private());
+        let known: BTreeSet<&str> = own.map(Note::slug).collect();
         let work_trees = shared.other_work_trees()?;
         let mut sources = shared.sources(|_| true);
         for (root, detached) in &work_trees {
@@ -123,7 +124,7 @@ impl Site {
         Self::folder(&environment, &root.join(self.dir.strip_prefix(own_root).unwrap_or(&self.dir)))
     }
 
-    fn uncommitted_notes(&self) -> Result<Vec<Note>, Error> {
+    pub(super) fn uncommitted_notes(&self) -> Result<Vec<Note>, Error> {
         let mut notes = Vec::new();
         for holder in self.holders().iter().filter(|holder| holder.dir_of("").is_some()) {
             for change in self.uncommitted(holder)? {

@@ -1,9 +1,9 @@
 //! Notes that wait for their pointer until they are on the default branch, so that no two branches change one index.
 
 use floppy_lint::{Linter, Repairs, Surroundings};
-use floppy_model::{Location, Note};
+use floppy_model::{File, Location, Memory, Note};
 
-use crate::{Site, Snapshot};
+use crate::{Error, Site, Snapshot};
 
 const RULE: &str = "orphan-note";
 
@@ -34,8 +34,16 @@ impl Site {
     }
 
     /// The pointers for those notes, as far as their indexes have room.
-    pub fn plan_filing(&self, snapshot: &Snapshot, linter: Linter) -> Repairs {
+    pub fn plan_filing(&self, memory: &Memory, linter: Linter) -> Repairs {
         let around = Surroundings::new().filing_notes();
-        linter.retain(|rule| rule == RULE).fix(snapshot.memory(), &around, false)
+        linter.retain(|rule| rule == RULE).fix(memory, &around, false)
+    }
+
+    /// `memory` without the notes that no commit has yet.
+    pub fn without_new_notes(&self, memory: &Memory) -> Result<Memory, Error> {
+        let new = self.uncommitted_notes()?;
+        let is_new = |file: &File| new.iter().any(|note| note.path() == file.path());
+        let files = memory.files().iter().filter(|file| !is_new(file)).cloned();
+        Ok(Memory::new(memory.layout().clone(), files))
     }
 }

@@ -9,6 +9,7 @@ use std::io::ErrorKind;
 use std::time::Instant;
 
 pub use check::{CheckedCitation, CitationState, DeletedPaths};
+use commits::Versions;
 use floppy_lint::Code;
 use floppy_model::{Citation, CitationError, Drift, RelPath, Scope, Subject};
 
@@ -116,13 +117,15 @@ impl Site {
         if !self.owns_citations(scope) {
             return citation.place();
         }
-        match self.citation_now(citation) {
-            Some(now) => now.place(),
-            None => {
-                let checked = self.check_citation(&citation.to_string());
-                checked.now.unwrap_or(checked.cites)
-            }
+        if let Some(now) = self.citation_now(citation) {
+            return now.place();
         }
+        let (path, Code::Content(content)) = self.cited_code(citation.path()) else {
+            return citation.place();
+        };
+        let versions = Versions::of(&self.project, citation, &path);
+        let followed = versions.and_then(|versions| versions.follow(&content));
+        Citation::new(path, followed.map_or(citation.lines(), |it| it.lines)).place()
     }
 
     /// The notes whose cited code has changed or gone. Each cited file is read once.

@@ -1,7 +1,7 @@
 //! Lints only what has changed: since a revision, or in git's index.
 
 use floppy_gate::{Comparison, Gate, illegal_raises, with_files_outside_git};
-use floppy_lint::{Diagnostic, Linter};
+use floppy_lint::{Diagnostic, Linter, Surroundings};
 use floppy_model::Location;
 use floppy_quota::Raise;
 
@@ -36,13 +36,14 @@ impl Site {
         let raises = self.illegal_raises_since(&past, snapshot)?;
         let before = with_scopes_outside_git(past, &holders, snapshot);
 
-        let now = || {
-            let around = self.surroundings(snapshot).with_illegal_raises(raises.clone());
-            code.iter().fold(around, |around, code| code.as_earlier_code(around))
+        let around = || self.surroundings(snapshot).with_illegal_raises(raises.clone());
+        let Some(code) = code else {
+            let then = || self.surroundings(snapshot);
+            return Ok(compare(&linter, (&before, &then), (snapshot, &around)));
         };
-        let then = || code.iter().fold(self.surroundings(snapshot), |it, code| code.as_code(it));
-        let earlier = Gate::new(&linter, &then);
-        Ok(Gate::new(&linter, &now).compare_with(&earlier, before.version(), snapshot.version()))
+        let then = || code.as_code(self.surroundings(snapshot));
+        let now = || code.as_earlier_code(around());
+        Ok(compare(&linter, (&before, &then), (snapshot, &now)))
     }
 
     fn start_of_change(
@@ -101,17 +102,16 @@ impl Site {
         let surroundings = || self.surroundings(on_disk);
         let code = CodeAt::new(&self.project, staged.base.clone());
         let code = code.filter(|_| holder.holding() == Holding::Code && !self.layout.is_plain());
-        let now = || match &code {
+        let mut comparison = match code {
             Some(code) => {
-                code.as_earlier_code(code.with_staged(staged.edits()).as_code(surroundings()))
+                let then = || code.as_code(surroundings());
+                let now = || {
+                    code.as_earlier_code(code.with_staged(staged.edits()).as_code(surroundings()))
+                };
+                compare(&linter, (&before, &then), (&after, &now))
             }
-            None => surroundings(),
+            None => compare(&linter, (&before, &surroundings), (&after, &surroundings)),
         };
-        let then = || code.iter().fold(surroundings(), |around, code| code.as_code(around));
-        let earlier = Gate::new(&linter, &then);
-        let mut comparison =
-            Gate::new(&linter, &now).compare_with(&earlier, before.version(), after.version());
-
         let brought: Vec<&Diagnostic> = comparison.brought.diagnostics().iter().collect();
         let mut exposed = surroundings();
         for exposure in self.exposures(holder, &staged, "", on_disk.memory())? {
@@ -126,6 +126,14 @@ impl Site {
         comparison.brought = comparison.brought.joined(exposures);
         Ok(comparison)
     }
+}
+
+/// A memory at one moment, and what was around it then.
+type Moment<'a> = (&'a Snapshot, &'a dyn Fn() -> Surroundings);
+
+fn compare(linter: &Linter, (before, then): Moment, (after, now): Moment) -> Comparison {
+    let earlier = Gate::new(linter, then);
+    Gate::new(linter, now).compare_with(&earlier, before.version(), after.version())
 }
 
 /// A secret in the project's code is for the project's own checks.

@@ -147,15 +147,14 @@ impl Git {
     /// Where a file that is gone went, following each rename.
     pub fn renamed_to(&self, path: &str) -> Option<String> {
         const RENAMES_MAX: usize = 20;
-        std::iter::successors(self.last_rename_of(path), |path| self.last_rename_of(path))
+        let next = |path: &String| {
+            let last =
+                self.log(&["-n1", "--diff-filter=D"], "HEAD", &[literal(path)]).ok()?.pop()?;
+            Some(self.renames(&last.id).find(|change| change.from.as_ref() == Some(path))?.path)
+        };
+        std::iter::successors(next(&path.to_owned()), next)
             .take(RENAMES_MAX)
             .find(|path| self.root().join(path).exists())
-    }
-
-    /// The path that the last commit which took `path` away gave the file, if git takes that for a rename.
-    fn last_rename_of(&self, path: &str) -> Option<String> {
-        let last = self.log(&["-n1", "--diff-filter=D"], "HEAD", &[literal(path)]).ok()?.pop()?;
-        Some(self.renames(&last.id).find(|change| change.from.as_deref() == Some(path))?.path)
     }
 
     /// The newest commit that both `HEAD` and `commit` descend from, if the clone has one.

@@ -73,11 +73,13 @@ impl PersonalFile {
         Settings::parse(text.as_str()).iter().any(|setting| setting.key.eq_ignore_ascii_case(key))
     }
 
-    /// A clone can bring the file under another case, or through a link in its folder's place.
+    /// A clone can bring the file under another case, or through a link or a submodule in its folder's place.
     pub(super) fn is_cloned(&self) -> bool {
         let Some(project) = &self.project else { return false };
         let pathspec = format!(":(icase,literal){LOCAL_FILE}");
-        project.root().join(".floppy").is_symlink()
+        let folder = project.root().join(".floppy");
+        folder.is_symlink()
+            || folder.join(".git").exists()
             || project.git().is_ok_and(|git| !git.tracked(&pathspec).is_empty())
     }
 

@@ -117,6 +117,10 @@ fn a_wrap_files_what_has_room_and_one_that_names_its_files_does_too() {
     sandbox.ok(&["wrap", "-m", "Mine", "own"]).complains("no index has room for 1 unfiled note");
     assert_eq!(sandbox.git(&["status", "--short"]), "");
     assert!(sandbox.read(format!("{MEMORY}/MEMORY.md")).contains("(a.md)"));
+
+    sandbox.write_tree(MEMORY, "=== api/theirs.md +\n").ok(&["now", "set", "Next", "Rest"]);
+    sandbox.ok(&["wrap", "-m", "Status", "docs/statuses/NOW.md"]);
+    assert_eq!(sandbox.git(&["status", "--short"]), format!("?? {MEMORY}/api/theirs.md"));
 }
 
 #[test]
@@ -128,4 +132,8 @@ fn the_default_branch_is_the_configs_or_else_the_remotes() {
     sandbox.ok(&["add", "a", "-d", "One", "--dry-run"]).says("+++ MEMORY.md");
     sandbox.write(".floppy/config.local", "default_branch=main\n");
     sandbox.ok(&["add", "a", "-d", "One", "--dry-run"]).never_says("MEMORY.md");
+
+    sandbox.write(".floppy/config.local", "").git(&["remote", "remove", "origin"]);
+    sandbox.git(&["branch", "--move", "main", "stable"]);
+    wrap(&sandbox).exits(0).complains("`default_branch`");
 }

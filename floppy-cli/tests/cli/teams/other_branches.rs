@@ -4,7 +4,7 @@ use floppy_testing::Sandbox;
 use serde_json::json;
 
 use super::{start_branch, switch};
-use crate::{MEMORY, add, clone, column, with_remote, wrap};
+use crate::{MEMORY, add, clone, column, repository, with_remote, wrap};
 
 fn with_experiment() -> Sandbox {
     let sandbox = with_remote();
@@ -65,6 +65,16 @@ fn two_branches_notes_with_one_slug_are_both_found_and_neither_overwrites_the_ot
     sandbox.ok(&["add", "no-cache", "--from", "other"]);
     sandbox.run(&["add", "no-cache", "--from", "try/cache"]).exits(1);
     assert!(sandbox.read(format!("{MEMORY}/api/no-cache.md")).contains("needs no cache"));
+}
+
+#[test]
+fn private_notes_stay_out_of_git_on_a_branch_from_before_the_memory() {
+    let sandbox = repository();
+    sandbox.commit("Start").git(&["branch", "old"]);
+    sandbox.ok(&["init"]);
+    sandbox.commit("Memory").ok(&["add", "mine", "-d", "My own affair", "--scope", "private"]);
+    switch(&sandbox, "old");
+    assert_eq!(sandbox.commit("Hotfix").git(&["ls-files"]), "");
 }
 
 #[test]

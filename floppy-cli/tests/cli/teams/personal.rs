@@ -113,4 +113,22 @@ fn a_teammates_own_store_wins_and_one_that_is_in_use_is_kept() {
         assert!(files.contains(&format!("private/projects/app/{slug}.md")), "{files}");
     }
     assert!(!mate.has(format!("{MEMORY}/private/salary.md")));
+
+    write_user_config(&mate, &format!("private_repo={own}\nagents_memory_dir=~/elsewhere\n"));
+    mate.ok(&["edit", "mine", "--append", "More."]);
+    wrap(&mate).exits(0).says("in the private store; pushed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_store_that_the_first_release_linked_stays_and_gets_no_other_projects_notes() {
+    let (author, store) = with_authors_store();
+    let for_all = author.home.join(".local/share/floppy/common-private");
+    std::fs::remove_file(&for_all).unwrap();
+    author.ok(&["workplace"]).never_says("all your projects");
+    assert!(!for_all.exists());
+    let add = ["add", "tabs", "-d", "I indent with tabs", "--scope", "common-private"];
+    author.ok(&add).complains("only the projects that are linked to it");
+    author.ok(&["workplace", "--agree", "--migrate-local", "--apply"]).says(&store);
+    assert!(for_all.join("tabs.md").is_file());
 }

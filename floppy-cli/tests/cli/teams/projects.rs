@@ -47,8 +47,10 @@ fn a_projects_own_note_is_not_hidden_by_one_with_its_slug() {
     let first = with_memory("");
     add_for_all(&another_project(&first, "second"), "deploys", &[]);
     first.ok(&["show", "deploys"]).says("Fridays");
-    first.ok(&["lint"]).says("warning[duplicate-slug]");
+    first.ok(&["lint"]).says("warning[duplicate-slug]").says("mv common/private/deploys.md");
     first.ok(&["edit", "deploys", "--append", "Nor on Sundays."]).says("changed deploys.md");
+    add_for_all(&first, "tabs", &[]);
+    first.ok(&["add", "tabs", "-d", "The Makefile needs them"]).says("created tabs.md");
 }
 
 #[test]
@@ -68,7 +70,7 @@ fn notes_that_the_first_release_kept_in_the_project_stay_found_beside_new_ones()
 
 #[cfg(unix)]
 #[test]
-fn the_notes_for_all_projects_move_into_a_store_and_any_project_wraps_them() {
+fn the_notes_for_all_projects_move_into_a_store_and_any_project_commits_them() {
     let first = with_memory("=== common/private/old.md +\nA walrus.\n");
     let second = another_project(&first, "second");
     add_for_all(&second, "tabs", &[]);
@@ -80,7 +82,10 @@ fn the_notes_for_all_projects_move_into_a_store_and_any_project_wraps_them() {
         .says("move tabs.md, which is for all your projects");
     first.ok(&["workplace", "--migrate-local", "--apply"]);
     add_for_all(&second, "spaces", &[]);
-    wrap(&second).exits(0).says("in the private store; pushed");
+    wrap(&second).exits(0).says("in the private store; not synced");
+    wrap(&second).exits(0).never_says("private store");
+    assert_eq!(first.git(&["ls-remote", &store]), "");
+    wrap(&first).exits(0).says("in the private store; pushed");
     assert_eq!(
         first.git(&["-C", &store, "ls-tree", "-r", "--name-only", "main"]),
         "private/common/old.md\nprivate/common/spaces.md\nprivate/common/tabs.md"
@@ -90,6 +95,33 @@ fn the_notes_for_all_projects_move_into_a_store_and_any_project_wraps_them() {
         assert_eq!(listed["hits"].as_array().unwrap().len(), 3);
     }
     assert!(!second.git(&["log", "--patch"]).contains("always want"));
+
+    std::fs::remove_dir_all(first.home.join("agents_memory")).unwrap();
+    let add = ["add", "late", "-d", "After the clone went", "--scope", "common-private"];
+    second.run(&add).exits(1).complains("which is gone");
+    first.ok(&["workplace"]);
+    second.ok(&add);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_second_store_does_not_get_the_notes_for_all_projects() {
+    let hobby = with_memory("");
+    let job = another_project(&hobby, "job");
+    let [own, employers] = [(&hobby, "own"), (&job, "employers")].map(|(project, name)| {
+        let store = project.bare(&format!("{name}.git"));
+        project
+            .write(".floppy/config.local", format!("private_repo={store}\nproject_key={name}\n"));
+        project.ok(&["workplace"]);
+        store
+    });
+    add_for_all(&job, "tabs", &[]);
+    job.ok(&["add", "boss", "-d", "About this job", "--scope", "private"]);
+    wrap(&job).exits(0).says("common/private/tabs.md");
+    wrap(&hobby).exits(0);
+    let files = |store: &str| hobby.git(&["-C", store, "ls-tree", "-r", "--name-only", "main"]);
+    assert_eq!(files(&own), "private/common/tabs.md");
+    assert_eq!(files(&employers), "private/projects/employers/boss.md");
 }
 
 #[cfg(unix)]
@@ -100,6 +132,12 @@ fn a_cloned_link_to_the_persons_folder_does_not_share_it() {
     let link = sandbox.dir.join(MEMORY).join("leak");
     std::os::unix::fs::symlink(sandbox.home.join(HOME_FOLDER), link).unwrap();
     assert_eq!(column(&sandbox.json(&["search", "tabs"])["hits"], "scope"), ["common-private"]);
+
+    sandbox.write(format!("{MEMORY}/common/.keep"), "");
+    let scope = sandbox.dir.join(MEMORY).join("common/private");
+    std::os::unix::fs::symlink("../../docs", scope).unwrap();
+    add_for_all(&sandbox, "health", &[]);
+    assert!(sandbox.home.join(HOME_FOLDER).join("health.md").is_file());
 }
 
 #[test]
@@ -108,7 +146,17 @@ fn all_projects_are_searched_only_when_that_is_asked_for() {
     let second = another_project(&first, "second");
     second.write("main.rs", "fn main() {}\n");
     let fact = "The walrus gateway drops chunked uploads";
-    second.ok(&["add", "walrus-gateway", "-d", fact, "--on-command", "curl"]);
+    second.write(".floppy/config.local", "workplace_key=office\n");
+    second.ok(&[
+        "add",
+        "walrus-gateway",
+        "-d",
+        fact,
+        "--on-command",
+        "curl",
+        "--scope",
+        "workplace",
+    ]);
     add_for_all(&second, "walrus-tabs", &["--cite", "main.rs"]);
     let notes = first.top.join("notes");
     first.write(notes.join("walrus-diary.md"), "A walrus.\n").write("main.rs", "fn other() {}\n");

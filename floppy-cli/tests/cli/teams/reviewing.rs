@@ -39,6 +39,15 @@ fn a_change_to_a_cited_line_is_annotated_where_it_is() {
 }
 
 #[test]
+fn so_is_one_in_a_file_that_was_renamed_before_the_fork() {
+    let sandbox = with_cited_line();
+    sandbox.git(&["mv", "net.cfg", "network.cfg"]);
+    sandbox.commit("Rename").git(&["branch", "base"]);
+    sandbox.write("network.cfg", flipped()).commit("Flip");
+    sandbox.ok(&["lint", "--since", "base"]).says("--> network.cfg:4:1");
+}
+
+#[test]
 fn what_the_default_branch_did_after_the_fork_is_not_the_branchs() {
     let sandbox = with_cited_line();
     sandbox.write("other.txt", "Work\n").commit("Work");

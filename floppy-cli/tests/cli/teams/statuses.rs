@@ -22,8 +22,10 @@ fn a_branchs_status_stands_beside_the_projects_and_only_on_that_branch() {
     sandbox.ok(&["mv", "retries", "tries"]).says(".floppy/branches/topic.md");
     wrap(&sandbox).exits(0).says("added   .floppy/branches/topic.md");
 
+    sandbox.git(&["branch", "--move", "better-name"]);
+    sandbox.ok(&["start"]).says("Teaching the walrus").never_says("now clear");
     sandbox.git(&["switch", "--quiet", "--create", "stacked"]);
-    sandbox.ok(&["start"]).never_says("walrus").never_says("now clear");
+    sandbox.ok(&["start"]).never_says("walrus");
     sandbox.git(&["switch", "--quiet", "--detach"]);
     sandbox.run(&["now", "--branch"]).exits(2).complains("detached");
     switch(&sandbox, "main");
@@ -41,8 +43,9 @@ fn a_status_is_offered_for_clearing_once_its_branch_is_merged_or_gone() {
         sandbox.commit("Land");
     }
     switch(&sandbox, "went-on");
+    sandbox.ok(&["start"]).says("already merged");
     sandbox.ok(&["now", "--branch", "append", "In progress", "More"]);
-    sandbox.commit("More");
+    sandbox.commit("More").ok(&["start"]).never_says("already merged");
     start_branch(&sandbox, "dropped");
     sandbox.ok(&["start"]).never_says("now clear");
     sandbox.ok(&["now", "clear"]).says("Nothing to change").complains("on the default branch");
@@ -76,10 +79,18 @@ fn a_cloned_link_in_the_place_of_the_statuses_is_not_followed() {
     let sandbox = with_remote();
     sandbox.write_tree(sandbox.home.join("diary"), "=== topic.md\nDear diary\n=== old.md\nOld\n");
     let link = sandbox.dir.join(".floppy/branches");
-    std::os::unix::fs::symlink(sandbox.home.join("diary"), link).unwrap();
+    std::os::unix::fs::symlink(sandbox.home.join("diary"), &link).unwrap();
     start_branch(&sandbox, "topic");
     sandbox.ok(&["start"]).never_says("Dear diary");
     sandbox.run(&["now", "--branch", "set", "Next", "Text"]).exits(2).complains("floppy trust");
     sandbox.ok(&["now", "clear"]);
     assert_eq!(sandbox.snapshot(sandbox.home.join("diary")).len(), 2);
+
+    std::fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("../docs/statuses", link).unwrap();
+    switch(&sandbox, "main");
+    sandbox
+        .write("docs/statuses/mine.md", "Mine\n")
+        .ok(&["now", "clear"])
+        .says("Nothing to change");
 }

@@ -92,7 +92,7 @@ impl Run<'_> {
                 if !report.refusals.is_empty() {
                     break;
                 }
-            } else if !syncs_anyway || holder.mounts().next().is_none() {
+            } else if !syncs_anyway || holder.mounts().next().is_none() || holder.is_borrowed() {
                 continue;
             }
             let synced = self.sync(holder);
@@ -146,6 +146,11 @@ impl Run<'_> {
 
     fn sync(&self, holder: &Holder) -> SyncReport {
         if let Some(reason) = self.site.sync_stopper() {
+            return SyncReport::new(Synced::Skipped(reason), None);
+        }
+        // A push would take along the commits of projects that may have forbidden it.
+        if holder.is_borrowed() {
+            let reason = "only a wrap in a project that is linked to it does that".to_owned();
             return SyncReport::new(Synced::Skipped(reason), None);
         }
         let mut options = SyncOptions::default();
