@@ -122,6 +122,10 @@ fn git(site: &Site, diagnosis: &mut Diagnosis) {
             );
         }
     }
+    if let Some(url) = site.offered_private_store() {
+        let message = format!("{url} is named by the committed config, and is not used here");
+        diagnosis.note("private store", State::Ok, message, "");
+    }
     for holder in site.holders() {
         let (state, verb) = if site.has_merge_driver(&holder) {
             (State::Ok, "uses")

@@ -90,6 +90,7 @@ fn a_teammate_is_not_linked_to_the_authors_store_without_agreeing() {
         mate.run(arguments).exits(1).complains(&store).complains("--agree");
     }
     assert!(!mate.home.join("agents_memory").exists());
+    mate.ok(&["doctor"]).says("is not used here");
 
     mate.ok(&["workplace", "--agree"]);
     mate.ok(&["show", "salary"]);
