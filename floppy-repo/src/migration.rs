@@ -61,14 +61,7 @@ impl LocalFiles {
         &self.paths
     }
 
-    /// The plan that moves them into `store`, and what it does with each of [`LocalFiles::paths`].
-    pub fn plan_move(&self, store: &Store) -> Result<(Plan, Vec<Migrated>), Error> {
-        let mut plan = Plan::new();
-        let outcomes = self.add_move(store, &mut plan)?;
-        Ok((plan, outcomes))
-    }
-
-    /// As [`LocalFiles::plan_move`], after the moves that `plan` has already.
+    /// Adds their move into `store` to `plan`, and says what that does with each of [`LocalFiles::paths`].
     pub fn add_move(&self, store: &Store, plan: &mut Plan) -> Result<Vec<Migrated>, Error> {
         let target = if self.are_common { store.common_dir() } else { store.scope_dir() };
         let mut outcomes = Vec::new();

@@ -79,8 +79,7 @@ impl Renames {
         }
         let head = known.head.as_deref()?;
         if let Some(content) = git.objects().file(head, gone.as_str()).ok()? {
-            let staged =
-                known.staged.get_or_insert_with(|| moves(&git, &["diff-index", "--cached"], head));
+            let staged = known.staged.get_or_insert_with(|| staged_moves(&git, head));
             if let Some(path) = staged.get(gone.as_str()) {
                 return RelPath::new(path).ok();
             }
@@ -89,12 +88,10 @@ impl Renames {
         }
         let options = ["-n1", "--diff-filter=D"];
         let commit = git.log(&options, head, &[literal(gone.as_str())]).ok()?.pop()?.id;
-        let of_commit =
-            |commit: &String| moves(&git, &["diff-tree", "-r", "--no-commit-id"], commit);
-        RelPath::new(
-            known.by_commit.entry(commit).or_insert_with_key(of_commit).get(gone.as_str())?,
-        )
-        .ok()
+        let moves = known.by_commit.entry(commit).or_insert_with_key(|commit| {
+            git.renames(commit).filter_map(|change| Some((change.from?, change.path))).collect()
+        });
+        RelPath::new(moves.get(gone.as_str())?).ok()
     }
 
     /// Git knows nothing of a file that was moved without it, so only the same content can tell.
@@ -110,10 +107,11 @@ impl Renames {
     }
 }
 
-/// The renames that a diff command of git finds at `commit`.
-fn moves(git: &Git, command: &[&str], commit: &str) -> Moves {
-    let options = ["--find-renames", "--diff-filter=R", "--name-status", "-z", commit, "--"];
-    let printed = git.run(&[command, &options].concat()).unwrap_or_default();
+/// The renames from `head` to git's index.
+fn staged_moves(git: &Git, head: &str) -> Moves {
+    let command = ["diff-index", "--cached", "--find-renames", "--diff-filter=R"];
+    let options = ["--name-status", "-z", head, "--"];
+    let printed = git.run(&[command, options].concat()).unwrap_or_default();
     let fields: Vec<&str> = printed.split_terminator('\0').collect();
     let (records, _) = fields.as_chunks();
     records.iter().map(|[_, from, to]| ((*from).to_owned(), (*to).to_owned())).collect()

@@ -59,7 +59,7 @@ impl Checked {
         let mut globs = note.triggers(TriggerKind::Path);
         globs.retain(|glob| idle.contains(&glob));
         let citations = note.values("cites").into_iter();
-        let citations = citations.map(|item| site.check_citation_since(item, note.as_of()));
+        let citations = citations.map(|item| site.check_citation(item, note.as_of()));
         Self {
             slug: note.slug().to_owned(),
             path: note.path().clone(),

@@ -75,12 +75,9 @@ impl CheckedCitation {
 
 impl Site {
     /// Compares one item of a note's `cites` with the code, following renames and edits.
-    pub fn check_citation(&self, item: &str) -> CheckedCitation {
-        self.check_citation_since(item, None)
-    }
-
-    /// As [`Site::check_citation`]. Where git never had the cited version, the commits are those since `as_of`.
-    pub fn check_citation_since(&self, item: &str, as_of: Option<Date>) -> CheckedCitation {
+    ///
+    /// Where git never had the cited version, the commits are those since `as_of`.
+    pub fn check_citation(&self, item: &str, as_of: Option<Date>) -> CheckedCitation {
         let Ok(citation) = item.parse::<Citation>() else {
             return CheckedCitation::unreadable(item.to_owned());
         };

@@ -105,11 +105,7 @@ impl Site {
     /// The citation of the same code at the path and the lines that it has now. `None` if it has changed or gone.
     pub fn citation_now(&self, citation: &Citation) -> Option<Citation> {
         let (path, code) = self.cited_code(citation.path());
-        match &code {
-            _ if lost(&code, citation).is_some() => None,
-            Code::Content(content) => Some(citation.found_in(&path, content)),
-            _ => Some(citation.clone()),
-        }
+        unchanged_in(&path, &code, citation)
     }
 
     /// The path and the lines of what a note in `scope` cites, as they are now. Changed code is followed through git.
@@ -117,12 +113,11 @@ impl Site {
         if !self.owns_citations(scope) {
             return citation.place();
         }
-        if let Some(now) = self.citation_now(citation) {
+        let (path, code) = self.cited_code(citation.path());
+        if let Some(now) = unchanged_in(&path, &code, citation) {
             return now.place();
         }
-        let (path, Code::Content(content)) = self.cited_code(citation.path()) else {
-            return citation.place();
-        };
+        let Code::Content(content) = code else { return citation.place() };
         let versions = Versions::of(&self.project, citation, &path);
         let followed = versions.and_then(|versions| versions.follow(&content));
         Citation::new(path, followed.map_or(citation.lines(), |it| it.lines)).place()
@@ -162,4 +157,13 @@ impl Site {
 /// The drift, if the cited code has changed or gone. Code that only moved still bears its note out.
 fn lost(code: &Code, citation: &Citation) -> Option<Drift> {
     code.drift(citation).filter(|drift| matches!(drift, Drift::Changed | Drift::Gone))
+}
+
+/// The citation of the same code in the file at `path`, unless that has lost it.
+fn unchanged_in(path: &RelPath, code: &Code, citation: &Citation) -> Option<Citation> {
+    match code {
+        _ if lost(code, citation).is_some() => None,
+        Code::Content(content) => Some(citation.found_in(path, content)),
+        _ => Some(citation.clone()),
+    }
 }

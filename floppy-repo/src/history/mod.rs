@@ -162,7 +162,8 @@ impl Git {
         self.ask(&["merge-base", "HEAD", commit]).ok().flatten()
     }
 
-    fn renames(&self, commit: &str) -> impl Iterator<Item = BlobChange> {
+    /// The files that git takes `commit` to have renamed.
+    pub(crate) fn renames(&self, commit: &str) -> impl Iterator<Item = BlobChange> {
         let found = self.log(&["--no-walk", "--find-renames", "--diff-filter=R"], commit, &[]);
         found.into_iter().flatten().flat_map(|commit| commit.changes)
     }
